@@ -1,0 +1,88 @@
+package org.hpcsite.engine.process;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program to run: a list of words that no shell reads.
+ *
+ * @param variables set on top of this process's environment
+ * @param dropped matches the names of inherited variables to leave out
+ */
+public record Command(
+    List<String> words,
+    @Nullable Path folder,
+    Map<String, String> variables,
+    @Nullable Pattern dropped,
+    @Nullable Duration timeout) {
+
+  public Command {
+    words = List.copyOf(words);
+    variables = Collections.unmodifiableMap(new TreeMap<>(variables));
+  }
+
+  public static Command of(List<String> words) {
+    return new Command(words, null, Map.of(), null, null);
+  }
+
+  public static Command of(String... words) {
+    return of(List.of(words));
+  }
+
+  public Command plus(List<String> more) {
+    return withWords(Stream.concat(words.stream(), more.stream()).toList());
+  }
+
+  public Command plus(String... more) {
+    return plus(List.of(more));
+  }
+
+  /** Returns this command, run by a bash that has first sourced {@code script}. */
+  public Command afterSourcing(Path script) {
+    List<String> prefix =
+        List.of("bash", "-c", "source \"$0\" && exec \"$@\"", script.toAbsolutePath().toString());
+    return withWords(prefix).plus(words);
+  }
+
+  public Command in(Path newFolder) {
+    return new Command(words, newFolder, variables, dropped, timeout);
+  }
+
+  public Command with(String name, String value) {
+    return with(Map.of(name, value));
+  }
+
+  public Command with(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(variables);
+    all.putAll(more);
+    return new Command(words, folder, all, dropped, timeout);
+  }
+
+  /** Leaves out each inherited variable whose whole name matches. */
+  public Command without(Pattern names) {
+    return new Command(words, folder, variables, names, timeout);
+  }
+
+  /** Ends the program, with all that it started, once it has run for this long. */
+  public Command within(Duration limit) {
+    return new Command(words, folder, variables, dropped, limit);
+  }
+
+  /** Returns the command as one could type it. */
+  public String line() {
+    StringBuilder line = new StringBuilder();
+    variables.forEach((name, value) -> line.append(name + "=" + Shell.quote(value) + " "));
+    return line + Shell.join(words);
+  }
+
+  private Command withWords(List<String> newWords) {
+    return new Command(newWords, folder, variables, dropped, timeout);
+  }
+}

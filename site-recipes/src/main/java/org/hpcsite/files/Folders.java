@@ -1,0 +1,92 @@
+package org.hpcsite.files;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hpcsite.problem.HpcException;
+
+/** Operations on whole folders. None follows a symbolic link below the folder that it is given. */
+public final class Folders {
+  private Folders() {}
+
+  /** Returns the folder that holds {@code path}. */
+  public static Path parent(Path path) {
+    return requireNonNull(path.toAbsolutePath().getParent(), "the root has no parent");
+  }
+
+  /** Creates the folder and its parents where they are missing, and returns it. */
+  public static Path create(Path folder) {
+    try {
+      // Java 17's createDirectories refuses a link to a folder.
+      return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw HpcException.cannot("create the folder " + folder, e);
+    }
+  }
+
+  /** Lists a folder's entries by name. A missing folder has none. */
+  public static List<Path> list(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw HpcException.cannot("list " + folder, e);
+    }
+  }
+
+  /** Lists the files and links below a folder, by their relative names, in order. */
+  public static List<String> files(Path folder) {
+    List<String> names = new ArrayList<>();
+    collect(folder, "", names);
+    Collections.sort(names);
+    return names;
+  }
+
+  private static void collect(Path folder, String prefix, List<String> names) {
+    for (Path entry : list(folder)) {
+      String name = prefix + entry.getFileName();
+      if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+        collect(entry, name + "/", names);
+      } else {
+        names.add(name);
+      }
+    }
+  }
+
+  /** Copies the files and links below {@code from} into {@code to}, replacing what is there. */
+  public static void copy(Path from, Path to) {
+    files(from).forEach(name -> copyFile(from.resolve(name), to.resolve(name)));
+  }
+
+  /** Copies one file or link, with its mode and a new modification time. */
+  public static void copyFile(Path from, Path to) {
+    create(parent(to));
+    try {
+      Files.copy(from, to, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      throw HpcException.cannot("copy " + from + " to " + to, e);
+    }
+  }
+
+  /** Deletes a file, a link, or a folder with all that it holds. A missing one is fine. */
+  public static void delete(Path path) {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      list(path).forEach(Folders::delete);
+    }
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      throw HpcException.cannot("delete " + path, e);
+    }
+  }
+}
