@@ -1,0 +1,80 @@
+package org.hpcsite.lock;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pinned toolchain of one site and backend. It is made to be committed, so it holds no time,
+ * host or user, and nothing that differs between a site's nodes.
+ *
+ * @param modules null where the backend has none
+ * @param path the search path before any module is loaded
+ * @param chosen the commands that the user's CC, CXX and the like named when the lock was made
+ * @param cudaArchitectures those that the pinned nvcc lists, such as 80; empty if it lists none
+ * @param jdk the vendor, version and architecture of the JDK that builds jars and runtimes
+ */
+public record Lock(
+    String site,
+    String backend,
+    @Nullable PinnedModules modules,
+    List<String> path,
+    Map<Tool, String> chosen,
+    Map<Tool, PinnedTool> tools,
+    List<Integer> cudaArchitectures,
+    String jdk) {
+
+  public Optional<PinnedTool> find(Tool tool) {
+    return Optional.ofNullable(tools.get(tool));
+  }
+
+  /** Returns the absolute path of a tool that must be pinned. */
+  public String path(Tool tool) {
+    return find(tool)
+        .orElseThrow(
+            () ->
+                new HpcException(
+                    site
+                        + "/"
+                        + backend
+                        + ": the lock pins no "
+                        + tool.title()
+                        + ". Run hpc:lock again for this site and backend."))
+        .path();
+  }
+
+  /** Returns the MPI's name and version, such as "Open MPI 4.1.4". */
+  public Optional<String> mpi() {
+    return find(Tool.MPICC).map(PinnedTool::version);
+  }
+
+  /** Returns the loaded modules, dependencies included. */
+  public List<PinnedModules.Loaded> loadedModules() {
+    return modules == null ? List.of() : modules.loaded();
+  }
+
+  /**
+   * Returns a checksum of all that can change a build. It leaves out how the toolchain was found:
+   * the search paths and the module system.
+   */
+  public String digest() {
+    List<String> parts = new ArrayList<>(List.of(site, backend, jdk));
+    loadedModules().forEach(module -> parts.addAll(List.of(module.name(), module.sha256())));
+    new TreeMap<>(tools)
+        .forEach(
+            (tool, pin) ->
+                parts.addAll(
+                    List.of(
+                        tool.toString(),
+                        pin.path(),
+                        pin.version(),
+                        Objects.toString(pin.detail(), ""))));
+    return Sha256.ofAll(parts);
+  }
+}

@@ -1,0 +1,13 @@
+package org.hpcsite.lock;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program and its identity. The identity is what the program says of itself and never its bytes,
+ * since sites build the same release once for each kind of node.
+ *
+ * @param path absolute, with links unresolved: wrappers act on the name that they are called by
+ * @param version such as "cmake version 3.25.1", or "Open MPI 4.1.4" for an MPI wrapper
+ * @param detail a compiler's target, or the command line that an MPI wrapper runs
+ */
+public record PinnedTool(String path, String version, @Nullable String detail) {}

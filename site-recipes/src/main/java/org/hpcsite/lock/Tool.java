@@ -1,0 +1,34 @@
+package org.hpcsite.lock;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** A program that a lock can pin. */
+public enum Tool {
+  CC("C compiler"),
+  CXX("C++ compiler"),
+  FC("Fortran compiler"),
+  MPICC("MPI C wrapper"),
+  MPICXX("MPI C++ wrapper"),
+  MPIFC("MPI Fortran wrapper"),
+  NVCC("CUDA compiler"),
+  CMAKE("CMake");
+
+  private final String title;
+
+  Tool(String title) {
+    this.title = title;
+  }
+
+  /** Returns what messages call the tool. */
+  public String title() {
+    return title;
+  }
+
+  /** Returns the tool's key in recipes and locks. */
+  @JsonValue
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
