@@ -11,6 +11,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hpcsite.problem.HpcException;
 
@@ -31,6 +33,29 @@ public final class Folders {
     } catch (IOException e) {
       throw HpcException.cannot("create the folder " + folder, e);
     }
+  }
+
+  /**
+   * Makes a cached folder unless it exists, and returns it. {@code maker} fills a draft at a path
+   * that does not exist yet, which is then renamed, so the folder is never seen half made.
+   */
+  public static Path createOnce(Path folder, Consumer<Path> maker) {
+    if (Files.isDirectory(folder)) {
+      return folder;
+    }
+    Path draft = create(parent(folder)).resolve("." + UUID.randomUUID() + ".tmp");
+    try {
+      maker.accept(draft);
+      Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      // Another process that made the same folder first has done the job.
+      if (!Files.isDirectory(folder)) {
+        throw HpcException.cannot("create the folder " + folder, e);
+      }
+    } finally {
+      delete(draft);
+    }
+    return folder;
   }
 
   /** Lists a folder's entries by name. A missing folder has none. */

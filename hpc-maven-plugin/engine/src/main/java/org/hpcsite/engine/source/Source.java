@@ -1,0 +1,105 @@
+package org.hpcsite.engine.source;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.SourceIdentity;
+
+/**
+ * A project's source as it was when it was read.
+ *
+ * @param files the names of its files below {@code folder}, in order
+ */
+public record Source(Path folder, List<String> files, SourceIdentity identity) {
+  public static final String PROJECT_FILE = "hpc.yaml";
+
+  /**
+   * Reads a working folder, with its uncommitted edits.
+   *
+   * @param excluded folders that are not source even if they lie inside it
+   */
+  public static Source working(Path folder, List<Path> excluded) {
+    List<Path> inside = excluded.stream().filter(path -> !folder.startsWith(path)).toList();
+    Git git = new Git(folder);
+    List<String> files = git.isCheckout() ? SourceListing.byGit(folder, inside) : List.of();
+    if (files.isEmpty()) {
+      files = SourceListing.byWalking(folder, inside);
+      return new Source(
+          folder, files, new SourceIdentity(digest(folder, files), null, null, false));
+    }
+    if (!files.contains(PROJECT_FILE)) {
+      throw new HpcException(
+          folder.resolve(PROJECT_FILE)
+              + " is ignored by git, so it is not part of the source. Run: git add -f "
+              + PROJECT_FILE);
+    }
+    String commit = git.ask("rev-parse", "-q", "--verify", "HEAD").orElse(null);
+    boolean dirty =
+        !git.run("status", "--porcelain", "--", ".", ":!" + SourceListing.LOCKS).isEmpty();
+    return new Source(
+        folder, files, new SourceIdentity(digest(folder, files), commit, null, dirty));
+  }
+
+  /**
+   * Reads a git tag of the checkout that holds {@code folder}, keeping its files in {@code cache}.
+   */
+  public static Source tagged(Path folder, String tag, Path cache) {
+    TagExport export = TagExport.of(folder, tag, cache);
+    if (!Files.exists(export.folder().resolve(PROJECT_FILE))) {
+      throw new HpcException(
+          "The tag " + tag + " has no " + PROJECT_FILE + ". Commit one, and make a new tag.");
+    }
+    List<String> files =
+        Folders.files(export.folder()).stream()
+            .filter(name -> !name.startsWith(SourceListing.LOCKS + "/"))
+            .toList();
+    return new Source(
+        export.folder(),
+        files,
+        new SourceIdentity(digest(export.folder(), files), export.commit(), tag, false));
+  }
+
+  /** Returns the newest tag that the checkout descends from. */
+  public Optional<String> nearestTag() {
+    return identity.commit() == null
+        ? Optional.empty()
+        : new Git(folder).ask("describe", "--tags", "--abbrev=0");
+  }
+
+  /** Copies the source into a new folder, so that later edits do not reach the build. */
+  public void captureTo(Path capture) {
+    Folders.delete(capture);
+    files.forEach(name -> Folders.copyFile(folder.resolve(name), capture.resolve(name)));
+    if (!digest(capture, files).equals(identity.digest())) {
+      throw new HpcException(
+          "The source in "
+              + folder
+              + " changed while it was being captured. Run the same command again.");
+    }
+  }
+
+  private static String digest(Path folder, List<String> files) {
+    List<String> parts = new ArrayList<>();
+    files.forEach(name -> parts.addAll(List.of(name, fingerprint(folder.resolve(name)))));
+    return Sha256.ofAll(parts);
+  }
+
+  /** Returns what matters of a file to a build: its content, and whether it is a program. */
+  static String fingerprint(Path file) {
+    try {
+      boolean program =
+          !Files.isSymbolicLink(file)
+              && Files.getPosixFilePermissions(file).contains(PosixFilePermission.OWNER_EXECUTE);
+      return Sha256.ofEntry(file) + (program ? "x" : "");
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package org.hpcsite.store;
+
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hpcsite.files.Sha256;
+
+/**
+ * A complete build.
+ *
+ * @param folder the build itself, not the link to it, so it stays the same after a later install
+ */
+public record InstalledTree(Path folder, Manifest manifest) {
+  public static InstalledTree read(Path folder) {
+    return new InstalledTree(folder, Manifest.FILE.read(folder.resolve(Manifest.FILE_NAME)));
+  }
+
+  public TreeName name() {
+    return manifest.tree();
+  }
+
+  public String key() {
+    return manifest.key();
+  }
+
+  /** Returns the script that sets up the locked toolchain and puts the tree on the path. */
+  public Path environmentScript() {
+    return folder.resolve("env.sh");
+  }
+
+  /** Returns the hpc.yaml that the tree was built from. */
+  public Path projectFile() {
+    return folder.resolve("hpc.yaml");
+  }
+
+  /**
+   * Names the files that are missing, or were rewritten after the manifest. This reads almost
+   * nothing; {@link Manifest#differences(Path)} is the full proof.
+   */
+  public List<String> evidentDamage() {
+    long sealed = folder.resolve(Manifest.FILE_NAME).toFile().lastModified();
+    List<String> damage = new ArrayList<>();
+    manifest
+        .files()
+        .forEach(
+            (name, checksum) -> {
+              Path file = folder.resolve(name);
+              if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+                damage.add(name + " is missing");
+              } else if (file.toFile().lastModified() > sealed
+                  && !Sha256.ofEntry(file).equals(checksum)) {
+                damage.add(name + " has changed");
+              }
+            });
+    return damage;
+  }
+}

@@ -1,0 +1,84 @@
+package org.hpcsite.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import org.hpcsite.problem.HpcException;
+
+/**
+ * The process that holds a {@link FolderLock}.
+ *
+ * @param started tells the process from a later one with the same id
+ * @param job the scheduler's job that it runs in, or an empty text
+ * @param token tells this holding from every other
+ */
+public record LockOwner(String host, long pid, String started, String job, String token) {
+  private static final int START_TIME_FIELD = 19;
+
+  static LockOwner thisProcess() {
+    long pid = ProcessHandle.current().pid();
+    return new LockOwner(
+        thisHost(),
+        pid,
+        startOf(pid).orElseThrow(),
+        System.getenv().getOrDefault("SLURM_JOB_ID", ""),
+        UUID.randomUUID().toString());
+  }
+
+  static Optional<LockOwner> parse(String text) {
+    String[] parts = text.split(",", -1);
+    if (parts.length != 5 || !parts[1].matches("\\d{1,18}")) {
+      return Optional.empty();
+    }
+    String host = URLDecoder.decode(parts[0], UTF_8);
+    return Optional.of(new LockOwner(host, Long.parseLong(parts[1]), parts[2], parts[3], parts[4]));
+  }
+
+  String text() {
+    return String.join(
+        ",", URLEncoder.encode(host, UTF_8), Long.toString(pid), started, job, token);
+  }
+
+  boolean isOnThisHost() {
+    return host.equals(thisHost());
+  }
+
+  boolean isRunningHere() {
+    return startOf(pid).equals(Optional.of(started));
+  }
+
+  String describe() {
+    return "process " + pid + " on " + host + (job.isEmpty() ? "" : " (job " + job + ")");
+  }
+
+  private static String thisHost() {
+    Path file = Path.of("/proc/sys/kernel/hostname");
+    try {
+      return Files.readString(file).strip();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+
+  /**
+   * Reads the start in clock ticks, which unlike the wall clock never shifts. A zombie has none.
+   */
+  private static Optional<String> startOf(long pid) {
+    try {
+      String stat =
+          Files.readString(
+              Path.of("/proc", Long.toString(pid), "stat"), StandardCharsets.ISO_8859_1);
+      String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+      return fields[0].equals("Z") ? Optional.empty() : Optional.of(fields[START_TIME_FIELD]);
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package org.hpcsite.store;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.lock.Lock;
+
+/**
+ * What a build is and holds. It is the last file written into a build, so a build with a manifest
+ * is complete.
+ *
+ * @param key the build's folder under {@code trees/.builds}
+ * @param inputs a digest of all that decides the build: equal inputs need no second build
+ * @param installed when the build ended, in ISO 8601
+ * @param commands the commands that built each package, flags included
+ * @param skippedChecks the checks that need a device and found none
+ * @param files the checksum of each file, by its relative name
+ */
+public record Manifest(
+    TreeName tree,
+    String site,
+    String key,
+    String inputs,
+    String installed,
+    SourceIdentity source,
+    Lock lock,
+    Map<String, List<String>> commands,
+    List<String> skippedChecks,
+    Map<String, String> files) {
+
+  public static final String FILE_NAME = "manifest.json";
+
+  public static final VersionedFile<Manifest> FILE =
+      new VersionedFile<>(
+          "manifest", 1, Manifest.class, "Install the tree again: mvn hpc:install -Dhpc.fresh");
+
+  /** Returns the checksums of all that a build holds, but for its manifest. */
+  public static Map<String, String> checksums(Path build) {
+    Map<String, String> checksums = new TreeMap<>();
+    for (String name : Folders.files(build)) {
+      if (!name.equals(FILE_NAME)) {
+        checksums.put(name, Sha256.ofEntry(build.resolve(name)));
+      }
+    }
+    return checksums;
+  }
+
+  /** Names each file of the build that is changed, missing or added. */
+  public List<String> differences(Path build) {
+    return compare(files, checksums(build));
+  }
+
+  /**
+   * Names each file that another build of the same tree should share with this one and does not.
+   */
+  public List<String> differences(Manifest other) {
+    return compare(reproducibleFiles(), other.reproducibleFiles());
+  }
+
+  /** Leaves out env.sh and class-data archives, which hold the build's own path. */
+  private Map<String, String> reproducibleFiles() {
+    Map<String, String> kept = new TreeMap<>(files);
+    kept.keySet().removeIf(name -> name.equals("env.sh") || name.endsWith(".jsa"));
+    return kept;
+  }
+
+  private static List<String> compare(Map<String, String> expected, Map<String, String> found) {
+    Set<String> names = new TreeSet<>(expected.keySet());
+    names.addAll(found.keySet());
+    List<String> differences = new ArrayList<>();
+    for (String name : names) {
+      if (!found.containsKey(name)) {
+        differences.add(name + " is missing");
+      } else if (!expected.containsKey(name)) {
+        differences.add(name + " was added");
+      } else if (!found.get(name).equals(expected.get(name))) {
+        differences.add(name + " has changed");
+      }
+    }
+    return differences;
+  }
+}
