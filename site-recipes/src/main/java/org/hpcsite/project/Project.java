@@ -1,0 +1,55 @@
+package org.hpcsite.project;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.FileFormat;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
+
+/** A project's hpc.yaml: what to build, and how to tell that it works. */
+public record Project(
+    @Key(
+            value = "The name of the project's trees and modules.",
+            required = true,
+            pattern = Key.NAME)
+        String name,
+    @Key(
+            value = "The version, where no tag or POM gives it.",
+            pattern = Key.NAME,
+            expects = "a version such as 1.2.0")
+        @Nullable String version,
+    @Key(value = "What to build, in order.", required = true) List<ProjectPackage> packages,
+    @Key("Commands that must succeed on a fresh build before it is published.")
+        List<InstallCheck> checks,
+    @Key(value = "The cases that certify an installed tree.", form = CaseForm.class)
+        List<SmokeCase> smoke)
+    implements Checked {
+
+  /** The format of hpc.yaml. */
+  public static final FileFormat<Project> FORMAT =
+      FileFormat.whole("project file", 1, Project.class);
+
+  /** Reads an hpc.yaml, or refuses it with all of its mistakes. */
+  public static Project read(Path hpcYaml) {
+    return FORMAT.read(hpcYaml);
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    checkUnique("packages", packages.stream().map(ProjectPackage::name).toList(), mistakes);
+    checkUnique("checks", checks.stream().map(InstallCheck::name).toList(), mistakes);
+    checkUnique("smoke", smoke.stream().map(SmokeCase::name).toList(), mistakes);
+  }
+
+  private static void checkUnique(String key, List<String> names, Mistakes mistakes) {
+    for (int i = 0; i < names.size(); i++) {
+      if (names.indexOf(names.get(i)) < i) {
+        mistakes.add(
+            "the name \"" + names.get(i) + "\" is used twice. Rename one.", key, i, "name");
+      }
+    }
+  }
+}

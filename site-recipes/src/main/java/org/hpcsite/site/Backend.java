@@ -1,0 +1,82 @@
+package org.hpcsite.site;
+
+import java.util.List;
+import java.util.Map;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to build and run at a site. In a loaded recipe its values are complete: what the recipe
+ * says for the whole site has been folded in.
+ */
+public record Backend(
+    String name,
+    @Key(value = "What the backend computes on, besides the CPU.", fallback = "none") Device device,
+    @Key(value = "The GPU's compute capability: 80 for sm_80.", min = 30, max = 999)
+        @Nullable Integer cudaArchitecture,
+    @Key(value = "Whether device buffers are handed to MPI.", fallback = "ask")
+        CudaAwareMpi cudaAwareMpi,
+    @Key(
+            value = "The compute nodes' CPU, as the compiler names it: x86-64-v3, znver4, power9.",
+            pattern = "(?!native$)" + Key.NAME,
+            expects = "a CPU's name such as x86-64-v3 (native would mean the build host's)")
+        @Nullable String cpuTarget,
+    @Key(value = "The partition that runs this backend.", pattern = Key.LINE)
+        @Nullable String partition,
+    @Key(
+            value = "Modules to load, in order, after the site's.",
+            single = true,
+            pattern = MODULE,
+            expects = MODULE_IN_WORDS)
+        List<String> modules,
+    @Key(value = "Changes to the environment, in order.", keys = Key.VARIABLE)
+        Map<String, EnvironmentEntry> environment,
+    @Key(value = "The toolchain's commands.", fallback = "{}") Tools tools,
+    @Key(value = "How ranks are started.", fallback = "{}") Launcher launcher,
+    @Key(value = "What every job asks of Slurm.", fallback = "{}") SlurmOptions slurm,
+    @Key(value = "The build job.", fallback = "{}") BuildJob build,
+    @Key(value = "The smoke job.", fallback = "{}") SmokeJob smoke)
+    implements Checked {
+
+  static final String MODULE = "[A-Za-z0-9_./][A-Za-z0-9_./+@:=,~-]*";
+  static final String MODULE_IN_WORDS = "one module's name, such as CUDA/12.6.0";
+
+  /** The compiler option that selects {@link #cpuTarget}, or null for the compiler's default. */
+  public @Nullable String cpuFlag() {
+    if (cpuTarget == null) {
+      return null;
+    }
+    // GCC has no -march for POWER, and takes Arm's core names only as -mcpu.
+    return (cpuTarget.matches("(power|neoverse|cortex|a64fx).*") ? "-mcpu=" : "-march=")
+        + cpuTarget;
+  }
+
+  Backend withModules(List<String> all) {
+    return new Backend(
+        name,
+        device,
+        cudaArchitecture,
+        cudaAwareMpi,
+        cpuTarget,
+        partition,
+        all,
+        environment,
+        tools,
+        launcher,
+        slurm,
+        build,
+        smoke);
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if (device == Device.CUDA && cudaArchitecture == null) {
+      mistakes.add("a cuda backend needs a cudaArchitecture, such as 80 for an A100.", "device");
+    }
+    if (device == Device.NONE && cudaArchitecture != null) {
+      mistakes.add("this would be a CPU build. Add \"device: cuda\".", "cudaArchitecture");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.hpcsite.site;
+
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.hpcsite.yaml.Unknown;
+import org.jspecify.annotations.Nullable;
+
+/** How a site starts the ranks of a program. */
+public record Launcher(
+    @Key(
+            value =
+                "The whole launch command, in place of the generated srun with its pmi and binding."
+                    + " {ranks}, {threads}, {nodes} and {ranksPerNode} are replaced.",
+            pattern = Key.LINE)
+        List<String> command,
+    @Key(value = "The generated srun's --mpi.", pattern = Key.NAME) @Nullable String pmi,
+    @Key(
+            value = "Further options of the generated srun, which place and bind ranks.",
+            pattern = Key.LINE)
+        List<String> binding,
+    @Key("A command that each rank runs, with the program as its last arguments.")
+        List<String> wrapper,
+    @Key(value = "Variables set for a launch, as literal text.", keys = Key.VARIABLE)
+        Map<String, String> environment,
+    @Key(
+            value = "Further variables, set only when a rank has several threads.",
+            keys = Key.VARIABLE)
+        Map<String, String> threaded)
+    implements Checked {
+
+  /** The names that may stand in braces in the command, the binding and the wrapper. */
+  public static final List<String> PLACEHOLDERS =
+      List.of("ranks", "threads", "nodes", "ranksPerNode");
+
+  /** A placeholder. {@code ${name}} is not one: a wrapper may hand that to a shell of its own. */
+  public static final Pattern PLACEHOLDER = Pattern.compile("(?<![$%])\\{([a-z][A-Za-z]*)}");
+
+  /** The program that starts the ranks. */
+  public String program() {
+    return command.isEmpty() ? "srun" : command.get(0);
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    checkPlaceholders("command", command, mistakes);
+    checkPlaceholders("binding", binding, mistakes);
+    checkPlaceholders("wrapper", wrapper, mistakes);
+  }
+
+  private static void checkPlaceholders(String key, List<String> words, Mistakes mistakes) {
+    for (int i = 0; i < words.size(); i++) {
+      Matcher found = PLACEHOLDER.matcher(words.get(i));
+      while (found.find()) {
+        if (!PLACEHOLDERS.contains(found.group(1))) {
+          mistakes.add(Unknown.name("placeholder", found.group(1), PLACEHOLDERS), key, i);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package org.hpcsite.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.yaml.Document;
+import org.hpcsite.yaml.FileFormat;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Unknown;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a site's recipe, and applies the group's and the user's files to it. */
+public final class Recipes {
+  /** The format of a recipe, of a store's defaults and of a user's file. */
+  public static final FileFormat<Recipe> FORMAT = FileFormat.layered("recipe", 1, Recipe.class);
+
+  /** The name of the group's file, at the top of a store. */
+  public static final String DEFAULTS_FILE = "defaults.yaml";
+
+  private static final String EXTENDS = "extends";
+  private static final String NAME = "name";
+  private static final String ROOT = "root";
+  private static final int LONGEST_CHAIN = 16;
+
+  private final FileFormat<Recipe>.Reader reader = FORMAT.reader();
+  private final List<Document> layers = new ArrayList<>();
+  private final List<String> chain = new ArrayList<>();
+
+  private Recipes() {}
+
+  /** The names of the built-in recipes. */
+  public static List<String> builtInNames() {
+    try (InputStream index = resource("index.txt")) {
+      return new String(index.readAllBytes(), UTF_8).lines().toList();
+    } catch (IOException e) {
+      throw HpcException.cannot("read the list of built-in recipes", e);
+    }
+  }
+
+  /** The built-in recipes, as they ship. */
+  public static List<Recipe> builtIn() {
+    return builtInNames().stream().map(Recipes::builtIn).toList();
+  }
+
+  /** One built-in recipe, as it ships. */
+  public static Recipe builtIn(String name) {
+    Recipes recipes = new Recipes();
+    recipes.add(name, Path.of("").toAbsolutePath(), "");
+    return recipes.finish(null);
+  }
+
+  /**
+   * Loads a recipe, then the store's defaults.yaml, then the user's SITE.yaml; the last wins.
+   *
+   * @param nameOrFile a built-in name, or else a file
+   * @param baseFolder where a relative file name starts
+   * @param rootFromProperty the store, which outranks any that the files name
+   * @throws HpcException with the mistakes of all the files
+   */
+  public static Recipe load(
+      String nameOrFile, Path baseFolder, Path userConfigFolder, @Nullable Path rootFromProperty) {
+    Recipes recipes = new Recipes();
+    Document own = recipes.add(nameOrFile, baseFolder, "");
+    Optional<Document> user =
+        own.text(NAME)
+            .filter(name -> name.matches(Key.NAME))
+            .flatMap(name -> recipes.refinement(userConfigFolder.resolve(name + ".yaml")));
+    String root =
+        rootFromProperty == null
+            ? recipes.root(user)
+            : baseFolder.resolve(rootFromProperty).toAbsolutePath().normalize().toString();
+    if (root != null) {
+      recipes.refinement(Path.of(root, DEFAULTS_FILE)).ifPresent(recipes::addDefaults);
+    }
+    user.ifPresent(recipes.layers::add);
+    return recipes.finish(root);
+  }
+
+  /** Adds a recipe after all that it extends, and returns its own file. */
+  private Document add(String nameOrFile, Path folder, String askedAt) {
+    boolean builtIn = builtInNames().contains(nameOrFile);
+    Path file = builtIn ? folder : existingFile(nameOrFile, folder, askedAt);
+    String identity = builtIn ? nameOrFile : file.toString();
+    boolean again = chain.contains(identity);
+    chain.add(identity);
+    if (again || chain.size() > LONGEST_CHAIN) {
+      throw new HpcException(
+          askedAt
+              + "recipes extend one another "
+              + (again ? "in a circle" : "more than " + LONGEST_CHAIN + " deep")
+              + ": "
+              + String.join(" -> ", chain)
+              + ". Remove one \"extends\".");
+    }
+    Document document = builtIn ? parseBuiltIn(nameOrFile, folder) : reader.parse(file);
+    Optional<String> parent = document.text(EXTENDS);
+    if (parent.isPresent()) {
+      add(
+          parent.get(),
+          requireNonNull(builtIn ? folder : file.getParent()),
+          document.place(EXTENDS) + ": ");
+      if (!document.has(NAME)) {
+        document.refuse(
+            "the key \"name\" is missing. Locks and trees are named after it, so it is not inherited.");
+      }
+    }
+    layers.add(document);
+    return document;
+  }
+
+  private static Path existingFile(String name, Path folder, String askedAt) {
+    if (!name.matches(Key.LINE)) {
+      throw new HpcException(askedAt + Unknown.name("site", name, builtInNames()));
+    }
+    String home =
+        Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    Path file =
+        folder
+            .resolve(name.startsWith("~/") ? home + name.substring(1) : name)
+            .toAbsolutePath()
+            .normalize();
+    if (Files.isRegularFile(file)) {
+      return file;
+    }
+    if (name.contains("/") || name.matches(".*\\.ya?ml")) {
+      throw new HpcException(
+          askedAt
+              + "there is no recipe file "
+              + file
+              + ". Correct the path, or name a built-in site: "
+              + String.join(", ", builtInNames())
+              + ".");
+    }
+    throw new HpcException(
+        askedAt
+            + Unknown.name("site", name, builtInNames())
+            + " The path of a recipe file also works.");
+  }
+
+  private Document parseBuiltIn(String name, Path folder) {
+    try (InputStream in = resource(name + ".yaml")) {
+      return reader.parse(in, "built-in " + name + ".yaml", folder);
+    } catch (IOException e) {
+      throw HpcException.cannot("read the built-in recipe " + name, e);
+    }
+  }
+
+  private static InputStream resource(String name) {
+    return requireNonNull(Recipes.class.getResourceAsStream("recipes/" + name), name);
+  }
+
+  /** Parses a file that adjusts a recipe, if there is one. */
+  private Optional<Document> refinement(Path file) {
+    if (!Files.exists(file) || chain.contains(file.toAbsolutePath().normalize().toString())) {
+      return Optional.empty();
+    }
+    Document document = reader.parse(file);
+    for (String key : List.of(NAME, EXTENDS)) {
+      if (document.has(key)) {
+        document.refuse(
+            key
+                + ": this file adjusts a recipe, and cannot be one. Remove the key, or give the file as -Dsite.",
+            key);
+      }
+    }
+    return Optional.of(document);
+  }
+
+  private void addDefaults(Document defaults) {
+    if (defaults.has(ROOT)) {
+      defaults.refuse("root: a store's defaults cannot name another store. Remove the key.", ROOT);
+    }
+    layers.add(defaults);
+  }
+
+  private @Nullable String root(Optional<Document> user) {
+    Document merged = RecipeLayers.merge(Stream.concat(layers.stream(), user.stream()).toList());
+    return reader.peek(merged, ROOT).map(Object::toString).orElse(null);
+  }
+
+  private Recipe finish(@Nullable String root) {
+    return RecipeLayers.complete(reader.finish(RecipeLayers.merge(layers)), root);
+  }
+}

@@ -1,0 +1,9 @@
+package org.hpcsite.site;
+
+/** One backend of one site: what a tree is built for. */
+public record Target(Recipe site, Backend backend) {
+  /** SITE/BACKEND, the subject of messages. */
+  public String label() {
+    return site.name() + "/" + backend.name();
+  }
+}

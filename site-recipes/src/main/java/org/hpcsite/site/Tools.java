@@ -1,0 +1,16 @@
+package org.hpcsite.site;
+
+import org.hpcsite.yaml.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commands that replace the usual ones: names on the PATH once the modules are loaded, or paths.
+ */
+public record Tools(
+    @Key(value = "The C compiler.", pattern = Key.LINE) @Nullable String cc,
+    @Key(value = "The C++ compiler.", pattern = Key.LINE) @Nullable String cxx,
+    @Key(value = "The Fortran compiler.", pattern = Key.LINE) @Nullable String fc,
+    @Key(value = "MPI's C wrapper.", pattern = Key.LINE) @Nullable String mpicc,
+    @Key(value = "MPI's C++ wrapper.", pattern = Key.LINE) @Nullable String mpicxx,
+    @Key(value = "The CUDA compiler.", pattern = Key.LINE) @Nullable String nvcc,
+    @Key(value = "CMake.", pattern = Key.LINE) @Nullable String cmake) {}

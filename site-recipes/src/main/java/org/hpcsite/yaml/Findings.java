@@ -1,0 +1,45 @@
+package org.hpcsite.yaml;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.hpcsite.problem.HpcException;
+
+/** The mistakes of the files being read. */
+final class Findings {
+  private static final int MOST_SHOWN = 100;
+
+  private record Finding(Place place, String message) {}
+
+  private final Set<Finding> all = new LinkedHashSet<>();
+
+  /**
+   * Adds a mistake. One that is met again by another route, as backends share keys, counts once.
+   */
+  void add(Place place, String key, String message) {
+    all.add(new Finding(place, key.isEmpty() ? message : key + ": " + message));
+  }
+
+  /** Throws one error that lists every mistake, if there is any. */
+  void refuseAny(String subject) {
+    if (all.isEmpty()) {
+      return;
+    }
+    String count = all.size() == 1 ? "a mistake" : all.size() + " mistakes";
+    throw new HpcException(
+        all.stream()
+            .sorted(
+                Comparator.comparing((Finding f) -> f.place().file())
+                    .thenComparingInt(f -> f.place().line()))
+            .limit(MOST_SHOWN)
+            .map(f -> "\n  " + f.place() + ": " + f.message())
+            .collect(
+                Collectors.joining(
+                    "",
+                    "The " + subject + " has " + count + ":",
+                    all.size() > MOST_SHOWN
+                        ? "\n  and " + (all.size() - MOST_SHOWN) + " more."
+                        : "")));
+  }
+}

@@ -1,0 +1,71 @@
+package org.hpcsite.yaml;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A YAML value and where it stands. A scalar keeps the text that was typed: only the key that holds
+ * it knows whether {@code 1.10} is a number.
+ */
+sealed interface Node {
+  Place place();
+
+  /** The value in a few words, for a message. */
+  String describe();
+
+  record Scalar(Place place, String text) implements Node {
+    @Override
+    public String describe() {
+      return quote(text);
+    }
+  }
+
+  record Null(Place place) implements Node {
+    @Override
+    public String describe() {
+      return "nothing";
+    }
+  }
+
+  record Sequence(Place place, List<Node> items) implements Node {
+    @Override
+    public String describe() {
+      return items.isEmpty() ? "an empty list" : "a list";
+    }
+  }
+
+  record Mapping(Place place, Map<String, Node> entries) implements Node {
+    @Override
+    public String describe() {
+      return entries.isEmpty() ? "an empty mapping" : "a mapping";
+    }
+  }
+
+  /** Follows keys and list indexes as far as they exist. */
+  default Node nearest(Object... path) {
+    Node node = this;
+    for (Object step : path) {
+      Node next = null;
+      if (node instanceof Mapping mapping) {
+        next = mapping.entries().get(step.toString());
+      } else if (node instanceof Sequence list
+          && step instanceof Integer i
+          && i < list.items().size()) {
+        next = list.items().get(i);
+      }
+      if (next == null) {
+        break;
+      }
+      node = next;
+    }
+    return node;
+  }
+
+  /** Shows a user's text on one short line. */
+  static String quote(String text) {
+    String shown = text.length() > 80 ? text.substring(0, 77) + "..." : text;
+    return '"'
+        + shown.replace("\n", "\\n").replace("\t", "\\t").replaceAll("\\p{Cntrl}", "?")
+        + '"';
+  }
+}

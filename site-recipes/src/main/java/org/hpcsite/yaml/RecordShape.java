@@ -1,0 +1,241 @@
+package org.hpcsite.yaml;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hpcsite.problem.Suggestions;
+import org.jspecify.annotations.Nullable;
+
+/** A record: a mapping of its {@link Key} components, or its {@link Shorthand}. */
+final class RecordShape implements Shape {
+  private static final ClassValue<RecordShape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected RecordShape computeValue(Class<?> type) {
+          return new RecordShape(type);
+        }
+      };
+
+  private record Field(int index, Key key, Shape shape, @Nullable Object absent) {}
+
+  private record Abbreviation(Method factory, Shape shape) {}
+
+  private final Class<?> type;
+  private final boolean named;
+  private final Constructor<?> constructor;
+  private final Map<String, Field> fields = new LinkedHashMap<>();
+  private final @Nullable Abbreviation shorthand;
+
+  static RecordShape of(Class<?> type) {
+    return SHAPES.get(type);
+  }
+
+  private RecordShape(Class<?> type) {
+    this.type = type;
+    RecordComponent[] components = type.getRecordComponents();
+    Class<?>[] types = new Class<?>[components.length];
+    for (int i = 0; i < components.length; i++) {
+      types[i] = components[i].getType();
+      Key key = components[i].getAnnotation(Key.class);
+      if (key != null) {
+        fields.put(
+            key.name().isEmpty() ? components[i].getName() : key.name(),
+            new Field(i, key, Shape.of(components[i].getGenericType(), key), absent(types[i])));
+      }
+    }
+    try {
+      constructor = type.getDeclaredConstructor(types);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("A record has no canonical constructor: " + type, e);
+    }
+    constructor.setAccessible(true);
+    shorthand = findShorthand(type);
+    named = components[0].getName().equals("name") && !fields.containsKey("name");
+  }
+
+  private static @Nullable Object absent(Class<?> type) {
+    if (type == boolean.class) {
+      return false;
+    }
+    if (type == List.class) {
+      return List.of();
+    }
+    return type == Map.class ? Map.of() : null;
+  }
+
+  private static @Nullable Abbreviation findShorthand(Class<?> type) {
+    for (Method method : type.getDeclaredMethods()) {
+      if (Modifier.isStatic(method.getModifiers()) && method.isAnnotationPresent(Shorthand.class)) {
+        method.setAccessible(true);
+        return new Abbreviation(
+            method,
+            Shape.of(method.getGenericParameterTypes()[0], method.getAnnotation(Key.class)));
+      }
+    }
+    return null;
+  }
+
+  Set<String> keys() {
+    return fields.keySet();
+  }
+
+  @Override
+  public @Nullable Object read(Node node, Reading reading) {
+    Object record;
+    try {
+      if (node instanceof Node.Mapping mapping && !fields.isEmpty()) {
+        record = fromMapping(mapping, reading);
+      } else if (shorthand != null) {
+        Object argument = shorthand.shape().read(node, reading);
+        record = argument == null ? null : shorthand.factory().invoke(null, argument);
+      } else {
+        return reading.expected("a mapping with keys among " + String.join(", ", keys()), node);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot make a " + type.getSimpleName(), e);
+    }
+    // What no later file can complete must be sound in its own file.
+    if (record instanceof Checked checked && (reading.whole() || shorthand != null)) {
+      List<String> broken = new ArrayList<>();
+      checked.check(
+          (message, path) -> {
+            broken.add(message);
+            reading.under(lastKey(path, reading.key())).refuse(node.nearest(path), message);
+          });
+      if (!broken.isEmpty()) {
+        return null;
+      }
+    }
+    return record instanceof Form<?> form ? form.meaning() : record;
+  }
+
+  private static String lastKey(Object[] path, String otherwise) {
+    String last = otherwise;
+    for (Object step : path) {
+      if (step instanceof String key) {
+        last = key;
+      }
+    }
+    return last;
+  }
+
+  private @Nullable Object fromMapping(Node.Mapping mapping, Reading reading)
+      throws ReflectiveOperationException {
+    Set<String> misspelt = refuseUnknownKeys(mapping, reading);
+    @Nullable Object[] arguments = new Object[constructor.getParameterCount()];
+    if (named) {
+      arguments[0] = reading.key();
+    }
+    boolean sound = misspelt.isEmpty();
+    for (Map.Entry<String, Field> entry : fields.entrySet()) {
+      Field field = entry.getValue();
+      Node given = mapping.entries().get(entry.getKey());
+      if (given == null || given instanceof Node.Null) {
+        given = fallback(field.key().fallback(), mapping.place());
+      }
+      arguments[field.index()] =
+          given == null ? field.absent() : field.shape().read(given, reading.under(entry.getKey()));
+      if (given != null) {
+        sound &= arguments[field.index()] != null;
+      } else if (field.key().required()) {
+        sound = false;
+        if (reading.whole() && !misspelt.contains(entry.getKey())) {
+          reading.refuse(
+              mapping, "the key \"" + entry.getKey() + "\" is missing. " + field.key().value());
+        }
+      }
+    }
+    return sound ? constructor.newInstance(arguments) : null;
+  }
+
+  /** Returns the keys that the unknown ones probably stand for. */
+  private Set<String> refuseUnknownKeys(Node.Mapping mapping, Reading reading) {
+    Set<String> meant = new HashSet<>();
+    mapping
+        .entries()
+        .forEach(
+            (name, value) -> {
+              if (!fields.containsKey(name)) {
+                reading.findings().add(value.place(), "", Unknown.name("key", name, keys()));
+                Suggestions.nearest(name, keys()).ifPresent(meant::add);
+              }
+            });
+    return meant;
+  }
+
+  private static @Nullable Node fallback(String text, Place place) {
+    if (text.isEmpty()) {
+      return null;
+    }
+    if (text.startsWith("[")) {
+      String[] items = text.substring(1, text.length() - 1).split(", ", 0);
+      return new Node.Sequence(
+          place, Arrays.stream(items).<Node>map(item -> new Node.Scalar(place, item)).toList());
+    }
+    return text.equals("{}") ? new Node.Mapping(place, Map.of()) : new Node.Scalar(place, text);
+  }
+
+  @Override
+  public Node overlay(Node earlier, Node later) {
+    if (shorthand != null) {
+      return later;
+    }
+    return MapShape.overlayEntries(earlier, later, this::shapeOf);
+  }
+
+  @Nullable Shape shapeOf(String key) {
+    Field field = fields.get(key);
+    return field == null ? null : field.shape();
+  }
+
+  @Override
+  public Map<String, Object> schema(Schemas schemas) {
+    return schemas.reference(
+        type.getSimpleName().replaceAll("Form$", ""),
+        () -> {
+          if (shorthand == null) {
+            return mappingSchema(schemas, new LinkedHashMap<>());
+          }
+          Map<String, Object> brief = shorthand.shape().schema(schemas);
+          return fields.isEmpty()
+              ? brief
+              : Schemas.object(
+                  "anyOf", List.of(brief, mappingSchema(schemas, new LinkedHashMap<>())));
+        });
+  }
+
+  /** The schema of the mapping, whose keys are added to the given properties. */
+  Map<String, Object> mappingSchema(Schemas schemas, Map<String, Object> properties) {
+    List<String> required = new ArrayList<>(properties.keySet());
+    fields.forEach(
+        (name, field) -> {
+          Key key = field.key();
+          boolean mandatory = key.required() && !schemas.layered();
+          if (mandatory) {
+            required.add(name);
+          }
+          Map<String, Object> property = Schemas.object("description", key.value());
+          Map<String, Object> value = field.shape().schema(schemas);
+          property.putAll(mandatory ? value : Schemas.orNull(value));
+          if (!key.fallback().isEmpty() && !key.fallback().equals("{}")) {
+            property.put("default", Schemas.literal(key.fallback()));
+          }
+          properties.put(name, property);
+        });
+    Map<String, Object> schema = Schemas.object("type", "object");
+    if (!required.isEmpty()) {
+      schema.put("required", required);
+    }
+    schema.put("additionalProperties", false);
+    schema.put("properties", properties);
+    return schema;
+  }
+}
