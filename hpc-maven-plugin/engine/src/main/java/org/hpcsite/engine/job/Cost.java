@@ -1,0 +1,60 @@
+package org.hpcsite.engine.job;
+
+import java.util.Locale;
+import org.hpcsite.site.Memory;
+import org.hpcsite.site.Partition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job is billed if it runs to its time limit.
+ *
+ * @param units the site's billing units, or null where the recipe has no rate
+ */
+public record Cost(double coreHours, double gpuHours, @Nullable Double units) {
+
+  static Cost of(Allocation allocation) {
+    JobRequest request = allocation.request();
+    double nodeHours = allocation.nodes() * (request.time().seconds() / 3600.0);
+    double cores = (double) request.ranks() * request.threads() / allocation.nodes();
+    double gpus = allocation.gpusPerNode();
+    Partition partition = allocation.partition();
+    if (partition == null) {
+      return new Cost(cores * nodeHours, gpus * nodeHours, null);
+    }
+    Integer nodeCores = partition.cores();
+    if (nodeCores != null) {
+      // Memory that a job holds keeps others from the cores that go with it.
+      cores = Math.max(cores, nodeCores * memoryShare(allocation, partition));
+    }
+    if (allocation.exclusive()) {
+      cores = nodeCores == null ? cores : nodeCores;
+      gpus = partition.gpus();
+    }
+    cores = Math.ceil(cores / partition.smallestShare()) * partition.smallestShare();
+    if (partition.coresPerGpu() != null && gpus > 0) {
+      gpus = Math.max(gpus, Math.ceil(cores / partition.coresPerGpu()));
+    }
+    Double rate = gpus > 0 ? partition.gpuHour() : partition.coreHour();
+    Double units = rate == null ? null : rate * (gpus > 0 ? gpus : cores) * nodeHours;
+    return new Cost(cores * nodeHours, gpus * nodeHours, units);
+  }
+
+  private static double memoryShare(Allocation allocation, Partition partition) {
+    Memory asked = allocation.request().memory();
+    Memory all = partition.memory();
+    return asked == null || all == null ? 0 : (double) asked.mebibytes() / (double) all.mebibytes();
+  }
+
+  /** The cost in words, such as "at most 24 billing units (24 core-hours)". */
+  @Override
+  public String toString() {
+    String use = gpuHours > 0 ? round(gpuHours) + " GPU-hours" : round(coreHours) + " core-hours";
+    return units == null
+        ? "at most " + use + " (the recipe has no billing rate)"
+        : "at most " + round(units) + " billing units (" + use + ")";
+  }
+
+  private static String round(double amount) {
+    return String.format(Locale.ROOT, "%.2f", amount).replaceAll("\\.?0+$", "");
+  }
+}
