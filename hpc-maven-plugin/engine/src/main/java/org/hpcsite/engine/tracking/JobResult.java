@@ -1,0 +1,22 @@
+package org.hpcsite.engine.tracking;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.hpcsite.files.VersionedFile;
+
+/** What a job says of its own work, as its last act. A job with no result never succeeded. */
+public record JobResult(boolean ok, String message) {
+  static final String FILE_NAME = "result.json";
+
+  private static final VersionedFile<JobResult> FILE =
+      new VersionedFile<>(
+          "job result", 1, JobResult.class, "Delete it, then run the same command again.");
+
+  public void write(Path jobFolder) {
+    FILE.write(jobFolder.resolve(FILE_NAME), this);
+  }
+
+  public static Optional<JobResult> read(Path jobFolder) {
+    return FILE.readIfPresent(jobFolder.resolve(FILE_NAME));
+  }
+}
