@@ -76,16 +76,17 @@ public record Store(Path root) {
   public String freeKey(String inputs) {
     String stem = inputs.substring(0, 16);
     String key = stem;
-    for (int n = 2; isTaken(build(key)); n++) {
+    for (int n = 2; Files.exists(build(key).resolve(Manifest.FILE_NAME)) || isLinked(key); n++) {
       key = stem + "-" + n;
     }
     return key;
   }
 
-  private boolean isTaken(Path build) {
-    return Files.exists(build.resolve(Manifest.FILE_NAME))
-        || Folders.list(trees()).stream()
-            .anyMatch(link -> buildOf(link).equals(Optional.of(build)));
+  /** Returns whether some tree's link points at this build. */
+  public boolean isLinked(String key) {
+    Path build = build(key);
+    return Folders.list(trees()).stream()
+        .anyMatch(link -> buildOf(link).equals(Optional.of(build)));
   }
 
   private Optional<Path> buildOf(Path link) {

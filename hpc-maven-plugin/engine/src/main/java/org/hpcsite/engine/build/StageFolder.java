@@ -1,0 +1,21 @@
+package org.hpcsite.engine.build;
+
+import java.nio.file.Path;
+
+/** The folder in which the login node leaves all that an install job needs. */
+public record StageFolder(Path folder) {
+  /** Holds the source as it was at submission. */
+  public Path source() {
+    return folder.resolve("source");
+  }
+
+  /** Holds the files that the tree starts with. */
+  public Path tree() {
+    return folder.resolve("tree");
+  }
+
+  /** Holds the artifacts to publish, in the layout of a Maven repository. */
+  public Path repository() {
+    return folder.resolve("repository");
+  }
+}

@@ -1,0 +1,184 @@
+package org.hpcsite.engine.request;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.host.Host;
+import org.hpcsite.engine.slurm.LoginNode;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Recipe;
+import org.hpcsite.site.Recipes;
+import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** A request with its recipe loaded. The store and the source are looked up when first needed. */
+public final class SiteSession {
+  private static final String DEFAULT_SITE = "local";
+  private static final String DEFAULT_BACKEND = "cpu";
+
+  /** Search paths split at a colon, and CMake and make cannot keep the others as text. */
+  private static final Pattern UNUSABLE = Pattern.compile("[\\p{Cntrl}:;$\"'`\\\\#]");
+
+  private final Request request;
+  private final Host host;
+  private final UserFolders user;
+  private final Recipe recipe;
+  private final List<Target> targets;
+  private @Nullable ProjectSource source;
+
+  public SiteSession(Request request, Host host, UserFolders user) {
+    this.request = request;
+    this.host = host;
+    this.user = user;
+    recipe = loadRecipe(request, user);
+    List<String> backends =
+        request.backends().isEmpty() ? List.of(DEFAULT_BACKEND) : request.backends();
+    targets = backends.stream().map(recipe::target).toList();
+  }
+
+  private static Recipe loadRecipe(Request request, UserFolders user) {
+    String site = Objects.requireNonNullElse(request.site(), DEFAULT_SITE);
+    Path root = request.root() == null ? null : user.resolve(request.folder(), request.root());
+    Recipe recipe = Recipes.load(site, request.folder(), user.config(), root);
+    if (recipe.root() == null && recipe.scheduler() == SchedulerKind.NONE) {
+      recipe = Recipes.load(site, request.folder(), user.config(), user.data());
+    }
+    return request.account() == null ? recipe : recipe.withAccount(request.account());
+  }
+
+  /** Returns the same session with another store and account. */
+  public SiteSession with(String root, @Nullable String account) {
+    Request other =
+        new Request(
+            request.folder(),
+            request.site(),
+            request.backends(),
+            root,
+            request.work(),
+            account,
+            request.selection(),
+            request.waitForJobs());
+    return new SiteSession(other, host, user);
+  }
+
+  public Request request() {
+    return request;
+  }
+
+  public Host host() {
+    return host;
+  }
+
+  public Recipe recipe() {
+    return recipe;
+  }
+
+  public List<Target> targets() {
+    return targets;
+  }
+
+  /** Returns the JDK that Maven runs on, which builds the jars and the runtimes. */
+  public Path javaHome() {
+    return Path.of(System.getProperty("java.home"));
+  }
+
+  /** Returns the file in which this user can override the recipe. */
+  public Path userFile() {
+    return user.config().resolve(recipe.name() + ".yaml");
+  }
+
+  /** Returns the store. A cluster has no default one, and a goal that needs it is refused. */
+  public Store store() {
+    String root = recipe.root();
+    if (root == null) {
+      throw new HpcException(
+          recipe.name()
+              + ": no store is chosen. Give a folder that your group and the compute nodes can see:"
+              + " -Dhpc.root=FOLDER, or \"root: FOLDER\" in "
+              + userFile()
+              + ".");
+    }
+    return new Store(usable("store", Path.of(root)));
+  }
+
+  /** Returns the work root. A cluster's is in the store by default, since homes are small there. */
+  public WorkRoot work() {
+    String chosen = request.work() == null ? recipe.work() : request.work();
+    Path folder;
+    if (chosen != null) {
+      folder = user.resolve(request.folder(), chosen);
+    } else if (recipe.scheduler() == SchedulerKind.NONE) {
+      folder = user.cache();
+    } else {
+      folder = store().root().resolve(".work").resolve(user.user());
+    }
+    return new WorkRoot(usable("work root", folder));
+  }
+
+  /** Returns whether the goal runs in a project's folder. */
+  public boolean hasProject() {
+    return Files.exists(request.folder().resolve(Source.PROJECT_FILE));
+  }
+
+  /** Returns the project's source: the tag's if one was given, else the working folder's. */
+  public ProjectSource source() {
+    if (source == null) {
+      source = readSource();
+    }
+    return source;
+  }
+
+  /** Refuses work on a login node unless the user chose a site by name. */
+  public void refuseForgottenSite() {
+    if (request.site() == null && LoginNode.detect()) {
+      throw new HpcException(
+          "This is a cluster's login node (Slurm answers, and you hold no allocation), and no site was given,"
+              + " so nothing was run. Add -Dsite=NAME (see mvn hpc:sites), or -Dsite=local to work on this node itself.");
+    }
+  }
+
+  private ProjectSource readSource() {
+    Selection selection = request.selection();
+    boolean placed = recipe.root() != null;
+    if (selection.tag() != null) {
+      Path cache = placed ? work().tags() : new WorkRoot(user.cache()).tags();
+      return ProjectSource.of(
+          Source.tagged(request.folder(), selection.tag(), cache), host::versionOf);
+    }
+    if (!hasProject()) {
+      throw new HpcException(
+          request.folder()
+              + " has no "
+              + Source.PROJECT_FILE
+              + ". Run this from the project's folder, or write one there.");
+    }
+    List<Path> own = placed ? List.of(store().root(), work().folder()) : List.of();
+    return ProjectSource.of(Source.working(request.folder(), own), host::versionOf);
+  }
+
+  private static Path usable(String role, Path folder) {
+    Matcher matcher = UNUSABLE.matcher(folder.toString());
+    if (matcher.find()) {
+      char found = matcher.group().charAt(0);
+      throw new HpcException(
+          "The "
+              + role
+              + " "
+              + folder.toString().replaceAll("\\p{Cntrl}", "?")
+              + " holds "
+              + (Character.isISOControl(found)
+                  ? "a line break or another control character"
+                  : "the character " + found)
+              + ", which search paths and build tools cannot keep as text. Choose another folder with -Dhpc."
+              + (role.equals("store") ? "root." : "work."));
+    }
+    return folder;
+  }
+}

@@ -1,0 +1,43 @@
+package org.hpcsite.maven;
+
+import static java.util.Objects.requireNonNull;
+
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/** What every goal does: refuses mistyped properties, and shows a user's error as one message. */
+abstract class HpcMojo extends AbstractMojo {
+  @Parameter(defaultValue = "${session}", readonly = true, required = true)
+  private @Nullable MavenSession maven;
+
+  @Parameter(defaultValue = "${plugin}", readonly = true, required = true)
+  private @Nullable PluginDescriptor plugin;
+
+  abstract void run(Console console);
+
+  @Override
+  public final void execute() throws MojoFailureException {
+    try {
+      KnownProperties.of(plugin()).check(maven().getUserProperties().stringPropertyNames());
+      run(new LogConsole(getLog()));
+    } catch (HpcException e) {
+      getLog().debug(e);
+      // With the cause attached, Maven would append its message to ours.
+      throw new MojoFailureException(e.getMessage());
+    }
+  }
+
+  final MavenSession maven() {
+    return requireNonNull(maven);
+  }
+
+  final PluginDescriptor plugin() {
+    return requireNonNull(plugin);
+  }
+}

@@ -1,0 +1,133 @@
+package org.hpcsite.maven.host;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.apache.maven.RepositoryUtils;
+import org.apache.maven.model.DependencyManagement;
+import org.apache.maven.project.MavenProject;
+import org.eclipse.aether.AbstractRepositoryListener;
+import org.eclipse.aether.DefaultRepositoryCache;
+import org.eclipse.aether.DefaultRepositorySystemSession;
+import org.eclipse.aether.DefaultSessionData;
+import org.eclipse.aether.RepositoryEvent;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.DependencyFilter;
+import org.eclipse.aether.resolution.ArtifactResult;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.resolution.DependencyResolutionException;
+import org.hpcsite.engine.host.BuiltJars;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.repository.Coordinates;
+import org.hpcsite.store.repository.Pom;
+
+/**
+ * Resolves the run-time class paths of built modules, and notes every file that this touches: an
+ * offline member needs the parents and imports of each dependency's POM too.
+ */
+final class JarCollector {
+  private static final Set<String> RUN_TIME = Set.of("compile", "runtime");
+
+  private final MavenHost host;
+  private final Reactor reactor;
+  private final DefaultRepositorySystemSession session;
+  private final Map<String, BuiltJars.Download> downloads = new ConcurrentSkipListMap<>();
+  private final Map<Coordinates, BuiltJars.Module> modules = new LinkedHashMap<>();
+
+  JarCollector(MavenHost host, Reactor reactor) {
+    this.host = host;
+    this.reactor = reactor;
+    session = new DefaultRepositorySystemSession(host.session().getRepositorySession());
+    session.setWorkspaceReader(new ReactorWorkspace(reactor));
+    // What the outer build has cached would be used without an event.
+    session.setCache(new DefaultRepositoryCache());
+    session.setData(new DefaultSessionData());
+    session.setRepositoryListener(
+        new AbstractRepositoryListener() {
+          @Override
+          public void artifactResolved(RepositoryEvent event) {
+            note(event.getArtifact());
+          }
+        });
+  }
+
+  BuiltJars collect(List<MavenProject> chosen) {
+    chosen.forEach(this::add);
+    return new BuiltJars(List.copyOf(modules.values()), List.copyOf(downloads.values()));
+  }
+
+  private void add(MavenProject module) {
+    Coordinates coordinates =
+        new Coordinates(module.getGroupId(), module.getArtifactId(), module.getVersion());
+    if (modules.containsKey(coordinates)) {
+      return;
+    }
+    List<ArtifactResult> jars = classPath(module);
+    List<Pom.Dependency> dependencies = jars.stream().map(JarCollector::dependency).toList();
+    modules.put(
+        coordinates, new BuiltJars.Module(coordinates, Reactor.jarOf(module), dependencies));
+    jars.forEach(jar -> reactor.find(jar.getArtifact()).ifPresent(this::add));
+  }
+
+  private List<ArtifactResult> classPath(MavenProject module) {
+    CollectRequest request = new CollectRequest();
+    request.setRootArtifact(RepositoryUtils.toArtifact(module.getArtifact()));
+    request.setRepositories(module.getRemoteProjectRepositories());
+    module.getDependencies().stream()
+        .map(this::convert)
+        .filter(dependency -> RUN_TIME.contains(dependency.getScope()))
+        .forEach(request::addDependency);
+    DependencyManagement management = module.getDependencyManagement();
+    if (management != null) {
+      management
+          .getDependencies()
+          .forEach(managed -> request.addManagedDependency(convert(managed)));
+    }
+    DependencyFilter atRunTime =
+        (node, parents) ->
+            node.getDependency() == null || RUN_TIME.contains(node.getDependency().getScope());
+    try {
+      return host
+          .resolver()
+          .resolveDependencies(session, new DependencyRequest(request, atRunTime))
+          .getArtifactResults()
+          .stream()
+          .filter(result -> result.getArtifact().getExtension().equals("jar"))
+          .toList();
+    } catch (DependencyResolutionException e) {
+      throw new HpcException(
+          "Cannot resolve what " + module.getId() + " needs at run time. " + e.getMessage(), e);
+    }
+  }
+
+  private Dependency convert(org.apache.maven.model.Dependency dependency) {
+    return RepositoryUtils.toDependency(dependency, session.getArtifactTypeRegistry());
+  }
+
+  private void note(Artifact artifact) {
+    if (artifact.getFile() != null && reactor.find(artifact).isEmpty()) {
+      downloads.put(
+          artifact.toString(),
+          new BuiltJars.Download(
+              coordinates(artifact),
+              artifact.getClassifier(),
+              artifact.getExtension(),
+              artifact.getFile().toPath()));
+    }
+  }
+
+  private static Pom.Dependency dependency(ArtifactResult result) {
+    Artifact artifact = result.getArtifact();
+    String scope = result.getRequest().getDependencyNode().getDependency().getScope();
+    return new Pom.Dependency(coordinates(artifact), artifact.getClassifier(), scope);
+  }
+
+  private static Coordinates coordinates(Artifact artifact) {
+    return new Coordinates(
+        artifact.getGroupId(), artifact.getArtifactId(), artifact.getBaseVersion());
+  }
+}
