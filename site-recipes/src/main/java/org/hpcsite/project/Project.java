@@ -24,8 +24,7 @@ public record Project(
     @Key(value = "What to build, in order.", required = true) List<ProjectPackage> packages,
     @Key("Commands that must succeed on a fresh build before it is published.")
         List<InstallCheck> checks,
-    @Key(value = "The cases that certify an installed tree.", form = CaseForm.class)
-        List<SmokeCase> smoke)
+    @Key("The cases that certify an installed tree.") List<SmokeCase> smoke)
     implements Checked {
 
   /** The format of hpc.yaml. */

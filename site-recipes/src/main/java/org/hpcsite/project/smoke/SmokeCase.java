@@ -2,38 +2,33 @@ package org.hpcsite.project.smoke;
 
 import java.util.List;
 import java.util.Map;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A command of the installed tree, run once at each rank count.
- *
- * @param command the words, in which {@code {tree}}, {@code {ranks}}, {@code {threads}}, {@code
- *     {backend}} and {@code {device}} are replaced
- * @param ranks the rank counts on any backend that {@code ranksByBackend} leaves out
- * @param backends the backends that run this case; empty for all
- * @param usesDevice whether, on a GPU backend, each run must be seen to use a GPU
- * @param values in the order of the file
- */
+/** A command of the installed tree, run once at each rank count. */
 public record SmokeCase(
-    String name,
-    List<String> command,
-    List<Integer> ranks,
-    Map<String, List<Integer>> ranksByBackend,
-    int threads,
-    long timeoutSeconds,
-    List<String> backends,
-    boolean usesDevice,
-    List<ValueRule> values) {
-
-  public static final List<Integer> DEFAULT_RANKS = List.of(1, 2, 4);
-  public static final long DEFAULT_TIMEOUT_SECONDS = 300;
-
-  public SmokeCase {
-    command = List.copyOf(command);
-    ranks = List.copyOf(ranks);
-    ranksByBackend = Map.copyOf(ranksByBackend);
-    backends = List.copyOf(backends);
-    values = List.copyOf(values);
-  }
+    @Key(value = "The case's name.", required = true, pattern = Key.NAME) String name,
+    @Key(
+            value =
+                "The words to run. {tree}, {ranks}, {threads}, {backend} and {device} are replaced.",
+            required = true)
+        List<String> command,
+    @Key(value = "The rank counts to run.", fallback = "[1, 2, 4]", min = 1, single = true)
+        List<Integer> ranks,
+    @Key("Other rank counts, for the backends named.") Map<String, List<Integer>> backendRanks,
+    @Key(value = "The threads of each rank.", fallback = "1", min = 1) int threads,
+    @Key(value = "The seconds after which a run counts as hung.", fallback = "300", min = 1)
+        int timeoutSeconds,
+    @Key(value = "The backends that run this case. By default, all.", single = true)
+        List<String> backends,
+    @Key(value = "Whether on a GPU backend each run must be seen to use a GPU.", fallback = "true")
+        boolean usesDevice,
+    @Key("The JSON file that the run writes, for the values that name no file.")
+        @Nullable String jsonFile,
+    @Key("The values to read from each run, by name.") Map<String, ValueRule> values)
+    implements Checked {
 
   /** Whether the backend runs this case. */
   public boolean runsOn(String backend) {
@@ -42,6 +37,46 @@ public record SmokeCase(
 
   /** The backend's rank counts, ascending and each once. */
   public List<Integer> ranksOn(String backend) {
-    return ranksByBackend.getOrDefault(backend, ranks).stream().distinct().sorted().toList();
+    return backendRanks.getOrDefault(backend, ranks).stream().distinct().sorted().toList();
+  }
+
+  /** The file that holds a value, or null for the run's output. */
+  public @Nullable String fileOf(ValueRule value) {
+    return value.file() == null && value.json() != null ? jsonFile : value.file();
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    checkFile(jsonFile, "jsonFile", mistakes);
+    if (ranks.isEmpty()) {
+      mistakes.add("ranks needs at least one count", "ranks");
+    }
+    backendRanks.forEach(
+        (backend, counts) -> {
+          if (counts.isEmpty() || counts.stream().anyMatch(count -> count < 1)) {
+            mistakes.add(
+                "expected rank counts of 1 or more; found " + counts, "backendRanks", backend);
+          }
+        });
+    values.forEach(
+        (key, value) -> {
+          if (value.json() != null && fileOf(value) == null) {
+            mistakes.add(
+                "json needs the file that the run writes: set file here, or jsonFile on the case",
+                "values",
+                key,
+                "json");
+          }
+        });
+  }
+
+  static void checkFile(@Nullable String file, String key, Mistakes mistakes) {
+    if (file != null && (file.startsWith("/") || List.of(file.split("/", -1)).contains(".."))) {
+      mistakes.add(
+          key
+              + " must be inside the run's own folder, where no earlier run can have left it; found "
+              + file,
+          key);
+    }
   }
 }

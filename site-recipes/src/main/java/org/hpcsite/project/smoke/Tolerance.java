@@ -1,44 +1,59 @@
 package org.hpcsite.project.smoke;
 
-/**
- * How far apart two values may be.
- *
- * @param amount a count of ulps, a fraction or a difference; zero for the kinds that have none
- */
-public record Tolerance(Kind kind, double amount) {
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.hpcsite.yaml.Shorthand;
+import org.jspecify.annotations.Nullable;
 
-  public static final Tolerance EXACT = new Tolerance(Kind.EXACT, 0);
-  public static final Tolerance NONE = new Tolerance(Kind.NONE, 0);
+/** How far apart two values may be. With nothing set, they are not compared. */
+public record Tolerance(
+    @Key("The values must be identical.") boolean exact,
+    @Key(value = "The most steps between the two as doubles.", min = 0) @Nullable Integer ulps,
+    @Key(value = "The largest difference, as a fraction of the reference value.", min = 0)
+        @Nullable Double relative,
+    @Key(value = "The largest difference.", min = 0) @Nullable Double absolute)
+    implements Checked {
 
-  /** The ways to measure a distance. {@link #NONE} means that the values are not compared. */
-  public enum Kind {
-    NONE,
+  public static final Tolerance EXACT = new Tolerance(true, null, null, null);
+  public static final Tolerance NONE = new Tolerance(false, null, null, null);
+
+  /** The tolerances that are one word. */
+  public enum Word {
     EXACT,
-    ULPS,
-    RELATIVE,
-    ABSOLUTE
+    NONE
   }
 
-  public Tolerance {
-    if (!Double.isFinite(amount) || amount < 0) {
-      throw new IllegalArgumentException(
-          "a tolerance must be a finite number, zero or more; found " + amount);
-    }
+  @Shorthand
+  static Tolerance of(Word word) {
+    return word == Word.EXACT ? EXACT : NONE;
   }
 
   /** Whether this asks for a comparison at all. */
   public boolean compares() {
-    return kind != Kind.NONE;
+    return !equals(NONE);
   }
 
   /** The tolerance in a few words, such as "within 4 ulps". */
   public String describe() {
-    return switch (kind) {
-      case NONE -> "not compared";
-      case EXACT -> "exactly";
-      case ULPS -> "within " + (long) amount + (amount == 1 ? " ulp" : " ulps");
-      case RELATIVE -> "within " + amount + " relative";
-      case ABSOLUTE -> "within " + amount + " absolute";
-    };
+    if (ulps != null) {
+      return "within " + ulps + (ulps == 1 ? " ulp" : " ulps");
+    }
+    if (relative != null) {
+      return "within " + relative + " relative";
+    }
+    if (absolute != null) {
+      return "within " + absolute + " absolute";
+    }
+    return exact ? "exactly" : "not compared";
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if (Stream.of(ulps, relative, absolute).filter(Objects::nonNull).count() > (exact ? 0 : 1)) {
+      mistakes.add("a tolerance takes only one of exact, ulps, relative and absolute");
+    }
   }
 }

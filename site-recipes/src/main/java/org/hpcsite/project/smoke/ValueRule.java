@@ -1,57 +1,92 @@
 package org.hpcsite.project.smoke;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One value of a smoke case, and all that it must satisfy. With no rule it is only recorded, but
- * must still be there and not be a NaN.
- *
- * @param agree the rule across rank counts
- * @param acrossBackends the rule across backends and revisions; hpc.yaml defaults it to {@code
- *     agree}
- * @param expect the known answer, in which {@code {ranks}}, {@code {threads}}, {@code {backend}}
- *     and {@code {device}} are replaced
- * @param within the distance allowed from the known answer
- * @param floor the least value for each {@code SITE/BACKEND}
+ * One value of a smoke case: where a run leaves it, and what it must satisfy. With no rule it is
+ * only recorded, but must still be there and not be a NaN.
  */
 public record ValueRule(
     String name,
-    ValueSource source,
-    Tolerance agree,
-    Tolerance acrossBackends,
-    @Nullable String expect,
-    Tolerance within,
-    @Nullable Double min,
-    @Nullable Double max,
-    Map<String, Double> floor) {
+    @Key("A regular expression whose one group is the value.") @Nullable String pattern,
+    @Key("The value's path in a JSON file, such as timing.steps.0.") @Nullable String json,
+    @Key("The file to read, in the run's folder. Without it a pattern reads the run's output.")
+        @Nullable String file,
+    @Key(value = "Which of the pattern's matches count.", fallback = "same") Matches matches,
+    @Key(value = "The rule across rank counts.", fallback = "none") Tolerance agree,
+    @Key("The rule across backends and revisions. By default, the same as agree.")
+        @Nullable Tolerance acrossBackends,
+    @Key("The known answer. {ranks}, {threads}, {backend} and {device} are replaced.")
+        @Nullable String expect,
+    @Key(value = "The distance allowed from the known answer.", fallback = "exact")
+        Tolerance within,
+    @Key("The least value allowed.") @Nullable Double min,
+    @Key("The greatest value allowed.") @Nullable Double max,
+    @Key("The least value allowed on each SITE/BACKEND, for a speed.") Map<String, Double> floor)
+    implements Checked {
 
-  public ValueRule {
-    floor = Map.copyOf(floor);
+  /** What it means when a pattern matches more than once. */
+  public enum Matches {
+    /** Any number of matches, all alike. */
+    SAME,
+    FIRST,
+    LAST,
+    /** One match for each rank, each held to the rules. */
+    EACH
   }
 
-  /** What makes this rule meaningless, a sentence each; empty when it is sound. */
-  public List<String> mistakes() {
-    List<String> mistakes = new ArrayList<>(source.mistakes());
-    if (expect == null && !within.equals(Tolerance.EXACT)) {
-      mistakes.add("within needs expect, the known answer");
+  /** The rule that holds between backends, and between revisions. */
+  public Tolerance betweenBuilds() {
+    return acrossBackends == null ? agree : acrossBackends;
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if ((pattern == null) == (json == null)) {
+      mistakes.add("a value needs either pattern or json, and not both");
     }
+    if (pattern != null) {
+      checkPattern(pattern, mistakes);
+    } else if (matches != Matches.SAME) {
+      mistakes.add("matches applies to a pattern only", "matches");
+    }
+    SmokeCase.checkFile(file, "file", mistakes);
     if (!within.compares()) {
-      mistakes.add("within cannot be none: remove expect instead");
+      mistakes.add("within cannot be none: remove expect instead", "within");
+    } else if (expect == null && !within.exact()) {
+      mistakes.add("within needs expect, the known answer", "within");
     }
     if (min != null && max != null && min > max) {
-      mistakes.add("min " + min + " is above max " + max);
+      mistakes.add("min " + min + " is above max " + max, "min");
     }
-    if (source.matches() == ValueSource.Matches.PER_RANK
-        && (agree.compares() || acrossBackends.compares())) {
-      mistakes.add("a perRank value cannot be compared between runs: use expect, min or max");
+    if (matches == Matches.EACH && (agree.compares() || betweenBuilds().compares())) {
+      mistakes.add(
+          "a value for each rank cannot be compared between runs: use expect, min or max",
+          "matches");
     }
-    floor.keySet().stream()
-        .filter(key -> !key.matches("[^/\\s]+/[^/\\s]+"))
-        .sorted()
-        .forEach(key -> mistakes.add("a floor is named SITE/BACKEND; found " + key));
-    return mistakes;
+    for (String target : floor.keySet()) {
+      if (!target.matches("[^/\\s]+/[^/\\s]+")) {
+        mistakes.add("a floor is named SITE/BACKEND; found " + target, "floor", target);
+      }
+    }
+  }
+
+  private static void checkPattern(String pattern, Mistakes mistakes) {
+    try {
+      int groups = Pattern.compile(pattern).matcher("").groupCount();
+      if (groups != 1) {
+        mistakes.add(
+            "a pattern needs one group around the value, as in k=(\\S+); found " + groups,
+            "pattern");
+      }
+    } catch (PatternSyntaxException e) {
+      mistakes.add("not a regular expression: " + e.getDescription(), "pattern");
+    }
   }
 }
