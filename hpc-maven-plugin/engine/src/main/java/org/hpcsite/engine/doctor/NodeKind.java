@@ -1,0 +1,65 @@
+package org.hpcsite.engine.doctor;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.site.WallTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of sinfo: the nodes of a partition that are alike.
+ *
+ * @param maxSeconds null where there is no limit, as is {@code maxNodes}
+ * @param cpus what Slurm schedules, which may count hardware threads
+ * @param gpus by type; an untyped GPU's is ""
+ */
+record NodeKind(
+    String partition,
+    String state,
+    @Nullable Long maxSeconds,
+    @Nullable Integer maxNodes,
+    int cpus,
+    long mebibytes,
+    Map<String, Integer> gpus) {
+
+  /** The command whose output {@link #parse} reads. */
+  static final String SINFO = "sinfo --all --exact --noheader -o '%R|%a|%l|%s|%c|%m|%G'";
+
+  private static final Pattern LINE =
+      Pattern.compile("([^|]+)\\|(\\w+)\\|([^|]*)\\|([^|]*)\\|(\\d+)\\+?\\|(\\d+)\\+?\\|(.*)");
+  private static final Pattern GPU = Pattern.compile("(?:^|,)gpu(?::([^:(,]+))?:(\\d+)(?=$|[,(])");
+
+  /** Reads the lines that describe nodes, and skips any banner. */
+  static List<NodeKind> parse(String output) {
+    return output.lines().map(LINE::matcher).filter(Matcher::matches).map(NodeKind::of).toList();
+  }
+
+  int gpuCount() {
+    return gpus.values().stream().mapToInt(Integer::intValue).sum();
+  }
+
+  private static NodeKind of(Matcher line) {
+    String time = line.group(3);
+    String size = line.group(4).replaceFirst(".*-", "");
+    Map<String, Integer> gpus = new TreeMap<>();
+    GPU.matcher(line.group(7).strip())
+        .results()
+        .forEach(
+            gpu ->
+                gpus.merge(
+                    Objects.toString(gpu.group(1), ""),
+                    Integer.valueOf(gpu.group(2)),
+                    Integer::sum));
+    return new NodeKind(
+        line.group(1),
+        line.group(2),
+        time.matches("[\\d:-]*[1-9][\\d:-]*") ? WallTime.parse(time).seconds() : null,
+        size.matches("\\d+") ? Integer.valueOf(size) : null,
+        Integer.parseInt(line.group(5)),
+        Long.parseLong(line.group(6)),
+        gpus);
+  }
+}

@@ -1,0 +1,99 @@
+package org.hpcsite.engine.environment;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.hpcsite.engine.modules.ModuleSystem;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.site.ModuleSystemKind;
+import org.hpcsite.site.Target;
+
+/**
+ * Writes the script that gives a shell a target's environment. The script is sourced by bash, in a
+ * job or at a prompt. If it fails it says why, leaves the variables as they were and returns
+ * non-zero; if not it runs on into whatever text follows it. It changes no shell option.
+ */
+public final class EnvironmentScript {
+  private static final String ONLY_BASH =
+      """
+      if [ -z "${BASH_VERSION-}" ]; then
+        echo "This environment needs bash. Start bash, then source it again." >&2
+        return 1
+      fi
+      """;
+
+  private EnvironmentScript() {}
+
+  /** Returns the script for a locked toolchain. */
+  public static String render(Target target, Lock lock) {
+    PinnedModules modules = lock.modules();
+    ModuleSystem system = modules == null ? null : ModuleSystem.withId(modules.system());
+    EnvironmentSteps steps = new EnvironmentSteps(target, system);
+    if (modules == null) {
+      steps.start(lock.path());
+    } else {
+      steps.start(lock.path(), modules.init(), modules.folders());
+      steps.require(
+          "hpc_load", modules.requested().stream().map(PinnedModules.Request::resolved).toList());
+      steps.require(
+          "hpc_expect", modules.loaded().stream().map(m -> m.name() + "=" + m.sha256()).toList());
+    }
+    steps.applyRecipe();
+    for (Tool tool : Tool.values()) {
+      lock.find(tool)
+          .ifPresent(pin -> variableOf(tool).ifPresent(name -> steps.export(name, pin.path())));
+    }
+    if (lock.find(Tool.NVCC).isPresent()) {
+      steps.export("CUDAHOSTCXX", lock.path(Tool.CXX));
+    }
+    return script(target, steps);
+  }
+
+  /**
+   * Returns the script as far as the recipe alone decides it, to be shown where there is no lock.
+   */
+  public static String preview(Target target) {
+    List<String> modules = target.backend().modules();
+    ModuleSystem system =
+        target.site().moduleSystem() == ModuleSystemKind.LMOD
+            ? ModuleSystem.LMOD
+            : ModuleSystem.ENVIRONMENT_MODULES;
+    EnvironmentSteps steps = new EnvironmentSteps(target, modules.isEmpty() ? null : system);
+    steps.add(
+        "# There is no lock yet. It will pin the search path, any modules and the compilers here.");
+    if (modules.isEmpty()) {
+      steps.start(EnvironmentSteps.SYSTEM_PATH);
+    } else {
+      String init = Objects.requireNonNullElse(target.site().moduleInit(), "");
+      steps.start(EnvironmentSteps.SYSTEM_PATH, init, List.of());
+      steps.add(
+          "hpc_module_load "
+              + Shell.join(modules)
+              + " || hpc_fail 'a module did not load.' || return");
+    }
+    steps.applyRecipe();
+    return script(target, steps);
+  }
+
+  /** Returns the variable by which build systems, and users, choose a tool. */
+  public static Optional<String> variableOf(Tool tool) {
+    return switch (tool) {
+      case CC, CXX, FC, MPICC, MPICXX, MPIFC -> Optional.of(tool.name());
+      case NVCC -> Optional.of("CUDACXX");
+      case CMAKE -> Optional.empty();
+    };
+  }
+
+  private static String script(Target target, EnvironmentSteps steps) {
+    return "# The environment of "
+        + target.label()
+        + ", written by hpcsite. Source it in bash.\n"
+        + "# shellcheck shell=bash\n"
+        + ONLY_BASH
+        + steps.definitions()
+        + BashText.of(EnvironmentScript.class, "enter.bash");
+  }
+}

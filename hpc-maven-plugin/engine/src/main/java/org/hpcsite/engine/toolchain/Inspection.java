@@ -1,0 +1,131 @@
+package org.hpcsite.engine.toolchain;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hpcsite.engine.modules.ModuleInstallation;
+import org.hpcsite.engine.modules.ModuleSystem;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.site.ModuleSystemKind;
+import org.hpcsite.site.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a target's recipe resolves to on this machine.
+ *
+ * @param lock what was found, which is complete only if there are no problems; null if the modules
+ *     did not load, since the tools then mean nothing
+ * @param problems all that stands in the way, each with its next step
+ */
+public record Inspection(@Nullable Lock lock, List<String> problems) {
+
+  /** Inspects a target for a caller who has these variables. */
+  public static Inspection of(
+      Target target, Path javaHome, Needs needs, Map<String, String> caller) {
+    List<String> names = target.backend().modules();
+    ModuleInstallation modules = null;
+    if (!names.isEmpty()) {
+      if (target.site().moduleSystem() == ModuleSystemKind.NONE) {
+        return refused(
+            "the recipe lists modules and says `moduleSystem: none`. Remove one or the other.");
+      }
+      modules = ModuleInstallation.find(target.site().moduleInit(), caller).orElse(null);
+      if (modules == null) {
+        return refused(noModuleSystem(target));
+      }
+    }
+    Set<Tool> needed = needs.on(target);
+    Set<Tool> tools = EnumSet.noneOf(Tool.class);
+    tools.addAll(needed);
+    if (needed.contains(Tool.MPICC)) {
+      Map.of(Tool.CXX, Tool.MPICXX, Tool.FC, Tool.MPIFC)
+          .forEach(
+              (compiler, wrapper) -> {
+                if (needed.contains(compiler)) {
+                  tools.add(wrapper);
+                }
+              });
+    }
+    Survey survey =
+        new Survey(target, Search.of(target, tools, caller), modules, names, tools, false);
+    Inspection found = run(survey, needed, Jdk.identity(javaHome), caller);
+    return new Inspection(
+        found.lock,
+        Stream.concat(found.problems.stream(), Jdk.problem(javaHome).stream()).toList());
+  }
+
+  /**
+   * Looks for what a lock pins, in the way that it was found. A tool that is gone is left out, and
+   * is no problem.
+   */
+  static Inspection again(Target target, Lock lock, String jdk, Map<String, String> caller) {
+    PinnedModules pins = lock.modules();
+    Survey survey =
+        new Survey(
+            target,
+            new Search(lock.path(), lock.chosen()),
+            pins == null
+                ? null
+                : new ModuleInstallation(
+                    ModuleSystem.withId(pins.system()), pins.init(), pins.folders()),
+            pins == null
+                ? List.of()
+                : pins.requested().stream().map(PinnedModules.Request::resolved).toList(),
+            lock.tools().keySet(),
+            true);
+    return run(survey, Set.of(), jdk, caller);
+  }
+
+  private static Inspection run(
+      Survey survey, Set<Tool> needed, String jdk, Map<String, String> caller) {
+    Sections sections = survey.run(caller);
+    ModuleInstallation installation = survey.modules();
+    PinnedModules modules = null;
+    if (installation != null) {
+      ModuleFindings findings = new ModuleFindings(survey, installation, sections);
+      List<String> problems = findings.problems();
+      if (!problems.isEmpty()) {
+        return new Inspection(null, problems);
+      }
+      modules = findings.pins();
+    }
+    ToolFindings tools = new ToolFindings(survey, sections);
+    List<String> problems = new ArrayList<>(tools.broken());
+    if (!survey.locked()) {
+      problems.addAll(0, tools.missing(needed, caller));
+      problems.addAll(tools.mismatches());
+    }
+    Target target = survey.target();
+    Search search = survey.search();
+    return new Inspection(
+        new Lock(
+            target.site().name(),
+            target.backend().name(),
+            modules,
+            search.path(),
+            search.chosen(),
+            tools.pins(),
+            tools.cudaArchitectures(),
+            jdk),
+        problems);
+  }
+
+  private static Inspection refused(String problem) {
+    return new Inspection(null, List.of(problem));
+  }
+
+  private static String noModuleSystem(Target target) {
+    String init = target.site().moduleInit();
+    if (init != null) {
+      return "the recipe's moduleInit, " + init + ", does not exist. Correct it, or remove it.";
+    }
+    return "the recipe loads modules, and this machine has no module system: MODULESHOME names none, even in a login shell.\n"
+        + "Run this on the site's login node (hpc:plan works anywhere), or name the system's init/bash as `moduleInit` in the recipe.";
+  }
+}

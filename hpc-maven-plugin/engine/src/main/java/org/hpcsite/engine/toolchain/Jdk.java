@@ -1,0 +1,45 @@
+package org.hpcsite.engine.toolchain;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hpcsite.problem.HpcException;
+
+/**
+ * Identifies a JDK from its files, since starting one would take longer than the rest of a check.
+ */
+final class Jdk {
+  private Jdk() {}
+
+  /** Returns the vendor, version and architecture. */
+  static String identity(Path home) {
+    Path file = home.resolve("release");
+    Properties release = new Properties();
+    try (InputStream in = Files.newInputStream(file)) {
+      release.load(in);
+    } catch (IOException e) {
+      throw HpcException.cannot("identify the JDK that runs Maven", e);
+    }
+    String version =
+        release.containsKey("JAVA_RUNTIME_VERSION") ? "JAVA_RUNTIME_VERSION" : "JAVA_VERSION";
+    return Stream.of("IMPLEMENTOR", version, "OS_ARCH")
+        .map(key -> release.getProperty(key, "unknown").replace("\"", ""))
+        .collect(Collectors.joining(" "));
+  }
+
+  /** Says so if this Java cannot make the runtime that jobs carry. */
+  static Optional<String> problem(Path home) {
+    if (Files.isExecutable(home.resolve("bin/jlink"))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "no JDK: Maven runs on "
+            + home
+            + ", which has no jlink.\nInstall or load a full JDK, 17 or newer, and point JAVA_HOME at it.");
+  }
+}

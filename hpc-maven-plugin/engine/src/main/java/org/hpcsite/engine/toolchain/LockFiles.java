@@ -1,0 +1,83 @@
+package org.hpcsite.engine.toolchain;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.environment.EnvironmentSteps;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Target;
+
+/** A project's locks: hpc-locks/SITE-BACKEND.json beside its hpc.yaml. */
+public final class LockFiles {
+  /** The folder of a project that holds its locks. */
+  public static final String FOLDER = "hpc-locks";
+
+  private static final VersionedFile<Lock> FILE =
+      new VersionedFile<>(
+          "lock",
+          1,
+          Lock.class,
+          "Restore it from version control, or run hpc:lock to write it anew.");
+
+  private static final Pattern FORMAT = Pattern.compile("\"format\"\\s*:\\s*(\\d{1,9})");
+
+  private LockFiles() {}
+
+  public static Path path(Path projectFolder, Target target) {
+    return projectFolder
+        .resolve(FOLDER)
+        .resolve(target.site().name() + "-" + target.backend().name() + ".json");
+  }
+
+  /** Returns nothing if there is no lock, and refuses one that is damaged or another target's. */
+  public static Optional<Lock> read(Path projectFolder, Target target) {
+    Path file = path(projectFolder, target);
+    Optional<Lock> lock = FILE.readIfPresent(file);
+    String label = lock.map(found -> found.site() + "/" + found.backend()).orElse(target.label());
+    if (!label.equals(target.label())) {
+      throw new HpcException(
+          file
+              + " is the lock of "
+              + label
+              + ", not of "
+              + target.label()
+              + ". Run: "
+              + EnvironmentSteps.relockCommand(target));
+    }
+    return lock;
+  }
+
+  /**
+   * Returns a lock that is about to be replaced, unless it is unusable. A newer format is still
+   * refused.
+   */
+  static Optional<Lock> readToReplace(Path projectFolder, Target target) {
+    try {
+      return read(projectFolder, target);
+    } catch (HpcException e) {
+      if (hasNewerFormat(path(projectFolder, target))) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static boolean hasNewerFormat(Path file) {
+    try {
+      Matcher format = FORMAT.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
+      return format.find() && Integer.parseInt(format.group(1)) > FILE.format();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+
+  public static void write(Path projectFolder, Target target, Lock lock) {
+    FILE.write(path(projectFolder, target), lock);
+  }
+}

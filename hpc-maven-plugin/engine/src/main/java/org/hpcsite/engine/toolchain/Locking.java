@@ -1,0 +1,104 @@
+package org.hpcsite.engine.toolchain;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.lock.Drift;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Target;
+
+/** The body of {@code hpc:lock}, and the lock that other goals work with. */
+public final class Locking {
+  private Locking() {}
+
+  /** Locks each backend anew. Nothing is written unless all of them resolve. */
+  public static void run(SiteSession session, Console console) {
+    session.refuseForgottenSite();
+    Map<Target, Lock> locks = new LinkedHashMap<>();
+    List<String> refusals = new ArrayList<>();
+    for (Target target : session.targets()) {
+      Needs needs = needs(session, target);
+      try {
+        locks.put(target, Toolchains.resolve(target, session.javaHome(), needs));
+      } catch (HpcException e) {
+        refusals.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (!refusals.isEmpty()) {
+      throw new HpcException(String.join("\n\n", refusals));
+    }
+    locks.forEach((target, lock) -> replace(session.request().folder(), target, lock, console));
+  }
+
+  /** Returns the project's lock once it has been checked, or a new one if there was none. */
+  public static Lock current(SiteSession session, Target target, Console console) {
+    Path folder = session.request().folder();
+    Needs needs = needs(session, target);
+    Optional<Lock> stored = LockFiles.read(folder, target);
+    if (stored.isEmpty()) {
+      Lock lock = Toolchains.resolve(target, session.javaHome(), needs);
+      replace(folder, target, lock, console);
+      return lock;
+    }
+    Lock lock = stored.get();
+    Toolchains.requireTools(target, lock, needs);
+    Toolchains.verify(target, lock, session.javaHome());
+    Toolchains.ignoredVariables(target, lock, System.getenv()).forEach(console::warn);
+    return lock;
+  }
+
+  /** Returns what the session's project needs to be built for a target. */
+  public static Needs needs(SiteSession session, Target target) {
+    ProjectSource source = session.source();
+    return Needs.of(source.project(), source.source().folder(), target);
+  }
+
+  /** Returns a line for each thing that a lock pins. */
+  public static List<String> describe(Lock lock) {
+    List<String> lines = new ArrayList<>();
+    if (!lock.loadedModules().isEmpty()) {
+      lines.add(
+          row(
+              "modules",
+              lock.loadedModules().stream()
+                  .map(PinnedModules.Loaded::name)
+                  .collect(Collectors.joining(" "))));
+    }
+    new TreeMap<>(lock.tools())
+        .forEach((tool, pin) -> lines.add(row(tool.toString(), pin.version() + ", " + pin.path())));
+    lines.add(row("jdk", lock.jdk()));
+    return lines;
+  }
+
+  private static void replace(Path folder, Target target, Lock lock, Console console) {
+    Optional<Lock> before = LockFiles.readToReplace(folder, target);
+    Path file = LockFiles.path(folder, target);
+    if (before.equals(Optional.of(lock))) {
+      console.info(target.label() + ": " + file + " is up to date.");
+    } else {
+      LockFiles.write(folder, target, lock);
+      console.info(target.label() + ": locked the toolchain in " + file + ". Commit that file.");
+    }
+    describe(lock).forEach(line -> console.info("  " + line));
+    before.ifPresent(
+        old ->
+            Drift.between(old, lock)
+                .forEach(change -> console.info("  " + row("changed", change))));
+    Toolchains.ignoredVariables(target, lock, System.getenv()).forEach(console::warn);
+  }
+
+  private static String row(String key, String value) {
+    return String.format(Locale.ROOT, "%-8s%s", key, value);
+  }
+}

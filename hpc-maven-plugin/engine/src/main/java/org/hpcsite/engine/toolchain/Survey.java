@@ -1,0 +1,117 @@
+package org.hpcsite.engine.toolchain;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.environment.BashText;
+import org.hpcsite.engine.environment.EnvironmentScript;
+import org.hpcsite.engine.environment.EnvironmentSteps;
+import org.hpcsite.engine.modules.ModuleInstallation;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Completion;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of bash that enters a target's environment and reports what is there.
+ *
+ * @param modules null for a target with none
+ * @param names the modules to load, in order
+ * @param locked whether this checks a lock: the names are full ones, and nvcc has been tried before
+ */
+record Survey(
+    Target target,
+    Search search,
+    @Nullable ModuleInstallation modules,
+    List<String> names,
+    Set<Tool> tools,
+    boolean locked) {
+  private static final Duration LIMIT = Duration.ofMinutes(10);
+  private static final String END = "end";
+
+  Sections run(Map<String, String> caller) {
+    Map<String, String> variables = new HashMap<>(caller);
+    variables.remove("BASH_ENV");
+    Completion done =
+        Processes.run(
+            Command.of("bash", "-c", script())
+                .without(Pattern.compile(".*"))
+                .with(variables)
+                .within(LIMIT));
+    Sections sections = Sections.parse(done.out());
+    Optional<String> problem = sections.find("problem");
+    if (problem.isPresent()) {
+      throw new HpcException(target.label() + ": " + problem.get());
+    }
+    if (sections.find(END).isEmpty()) {
+      List<String> lines = done.all().lines().filter(line -> !line.isBlank()).toList();
+      throw new HpcException(
+          target.label()
+              + ": the shell that examines the toolchain "
+              + (done.timedOut()
+                  ? "did not finish in " + LIMIT.toMinutes() + " minutes"
+                  : "ended early")
+              + ". Its last lines:"
+              + Sections.quoted(
+                  String.join("\n", lines.subList(Math.max(0, lines.size() - 6), lines.size())))
+              + "Try that module or tool by hand.");
+    }
+    return sections;
+  }
+
+  private String script() {
+    EnvironmentSteps steps =
+        new EnvironmentSteps(target, modules == null ? null : modules.system());
+    if (modules == null) {
+      steps.start(search.path());
+    } else {
+      steps.start(search.path(), modules.init(), modules.folders());
+      steps.add("hpc_survey_modules " + (locked ? "exactly " : "resolving ") + Shell.join(names));
+    }
+    steps.applyRecipe();
+    List<String> lines = new ArrayList<>();
+    lines.add(BashText.of(Survey.class, "survey.bash") + steps.definitions());
+    lines.add("hpc_environment || { hpc_try problem echo \"$hpc_problem\"; exit; }");
+    tools.stream().sorted().map(this::lookUp).forEach(lines::add);
+    if (modules != null) {
+      lines.add("hpc_survey_candidates");
+    }
+    if (!locked && tools.contains(Tool.NVCC)) {
+      lines.add("hpc_try cuda hpc_try_cuda " + target.backend().cudaArchitecture());
+    }
+    lines.add("hpc_section " + END);
+    return String.join("\n", lines);
+  }
+
+  /**
+   * The recipe's tools come first, then a variable that a module or the recipe sets, then the
+   * user's choice.
+   */
+  private String lookUp(Tool tool) {
+    String named = ToolNames.inRecipe(target, tool);
+    String command =
+        named != null
+            ? "hpc_command=" + Shell.quote(named)
+            : "hpc_command="
+                + EnvironmentScript.variableOf(tool)
+                    .map(name -> "${" + name + ":-")
+                    .orElse("${hpc_none:-")
+                + Shell.quote(search.chosen().getOrDefault(tool, ""))
+                + "}";
+    boolean besideMpicc = tool == Tool.MPICXX || tool == Tool.MPIFC;
+    return command
+        + (besideMpicc ? "; hpc_wrapper " : "; hpc_tool ")
+        + tool
+        + " \"$hpc_command\" "
+        + Shell.join(ToolNames.of(tool).commands());
+  }
+}

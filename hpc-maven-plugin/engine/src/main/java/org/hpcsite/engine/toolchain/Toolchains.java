@@ -1,0 +1,177 @@
+package org.hpcsite.engine.toolchain;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.environment.EnvironmentScript;
+import org.hpcsite.engine.environment.EnvironmentSteps;
+import org.hpcsite.lock.Drift;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.lock.PinnedTool;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Target;
+import org.jspecify.annotations.Nullable;
+
+/** Makes locks and checks them. Each takes one run of bash. */
+public final class Toolchains {
+  private static final List<String> FLAGS =
+      List.of(
+          "CFLAGS", "CXXFLAGS", "FFLAGS", "CPPFLAGS", "LDFLAGS", "CUDAFLAGS", "CMAKE_PREFIX_PATH");
+
+  private Toolchains() {}
+
+  /** Pins what the target resolves to here, or throws with all that is missing. */
+  public static Lock resolve(Target target, Path javaHome, Needs needs) {
+    return resolve(target, javaHome, needs, System.getenv());
+  }
+
+  /** Does the same for a caller who has these variables. */
+  public static Lock resolve(
+      Target target, Path javaHome, Needs needs, Map<String, String> caller) {
+    return accepted(target, Inspection.of(target, javaHome, needs, caller));
+  }
+
+  /**
+   * Throws if a module has vanished, if the toolchain has drifted, or if the recipe now asks for
+   * another.
+   *
+   * @param javaHome null to leave the JDK out, as in a job: compute nodes may have none
+   */
+  public static void verify(Target target, Lock lock, @Nullable Path javaHome) {
+    verify(target, lock, javaHome, System.getenv());
+  }
+
+  /** Does the same for a caller who has these variables. */
+  public static void verify(
+      Target target, Lock lock, @Nullable Path javaHome, Map<String, String> caller) {
+    requireSameRecipe(target, lock);
+    String jdk = javaHome == null ? lock.jdk() : Jdk.identity(javaHome);
+    List<String> changes =
+        Drift.between(lock, accepted(target, Inspection.again(target, lock, jdk, caller)));
+    if (!changes.isEmpty()) {
+      throw new HpcException(
+          target.label()
+              + ": the toolchain has drifted from the lock:\n"
+              + String.join("\n", changes).indent(2)
+              + "To accept the change, run: "
+              + EnvironmentSteps.relockCommand(target)
+              + ", then install again.");
+    }
+    lock.find(Tool.NVCC)
+        .flatMap(
+            nvcc -> ToolFindings.unsupportedArchitecture(target, nvcc, lock.cudaArchitectures()))
+        .ifPresent(
+            problem -> {
+              throw new HpcException(target.label() + ": " + problem);
+            });
+  }
+
+  /** Throws if the lock lacks a tool that the project has come to need. */
+  public static void requireTools(Target target, Lock lock, Needs needs) {
+    List<String> lacking =
+        needs.on(target).stream()
+            .filter(tool -> lock.find(tool).isEmpty())
+            .map(Tool::title)
+            .toList();
+    if (!lacking.isEmpty()) {
+      throw new HpcException(
+          target.label()
+              + ": the build needs more than the lock pins: "
+              + String.join(", ", lacking)
+              + ".\nRun: "
+              + EnvironmentSteps.relockCommand(target));
+    }
+  }
+
+  /**
+   * Returns a warning for each of the caller's CC, CXXFLAGS and the like that a build will not
+   * follow.
+   */
+  public static List<String> ignoredVariables(
+      Target target, Lock lock, Map<String, String> caller) {
+    List<String> warnings = new ArrayList<>();
+    for (Tool tool : Tool.values()) {
+      Optional<String> choice = Search.choice(tool, caller);
+      Optional<PinnedTool> pin = lock.find(tool);
+      if (choice.isEmpty()
+          || pin.isEmpty()
+          || Search.locate(List.of(choice.get()), caller)
+              .equals(Optional.of(Path.of(pin.get().path())))) {
+        continue;
+      }
+      String variable = EnvironmentScript.variableOf(tool).orElseThrow();
+      boolean recipeDecides =
+          lock.modules() != null
+              || ToolNames.inRecipe(target, tool) != null
+              || target.backend().environment().containsKey(variable);
+      warnings.add(
+          target.label()
+              + ": your "
+              + variable
+              + "="
+              + choice.get()
+              + " is not used: the lock pins "
+              + pin.get().path()
+              + ". To change that, "
+              + (recipeDecides ? "set tools." + tool + " in the recipe and " : "")
+              + "run: "
+              + EnvironmentSteps.relockCommand(target));
+    }
+    // Modules set such variables too, and those are not the user's wishes.
+    List<String> flags =
+        FLAGS.stream().filter(name -> !caller.getOrDefault(name, "").isBlank()).toList();
+    if (lock.modules() == null && !flags.isEmpty()) {
+      warnings.add(
+          target.label()
+              + ": builds start clean, without your "
+              + String.join(", ", flags)
+              + ". What a build needs goes under `environment` in the recipe.");
+    }
+    return warnings;
+  }
+
+  private static void requireSameRecipe(Target target, Lock lock) {
+    PinnedModules modules = lock.modules();
+    List<String> locked =
+        modules == null
+            ? List.of()
+            : modules.requested().stream().map(PinnedModules.Request::name).toList();
+    if (!locked.equals(target.backend().modules())) {
+      throw new HpcException(
+          target.label()
+              + ": the recipe loads the modules "
+              + target.backend().modules()
+              + ", and the lock was made for "
+              + locked
+              + ".\nTo follow the recipe, run: "
+              + EnvironmentSteps.relockCommand(target));
+    }
+    requireTools(target, lock, new Needs(Set.of()));
+  }
+
+  private static Lock accepted(Target target, Inspection inspection) {
+    List<String> problems = inspection.problems();
+    if (problems.isEmpty()) {
+      return requireNonNull(inspection.lock());
+    }
+    if (problems.size() == 1) {
+      throw new HpcException(target.label() + ": " + problems.get(0));
+    }
+    throw new HpcException(
+        target.label()
+            + ": the toolchain has "
+            + problems.size()
+            + " problems:"
+            + problems.stream()
+                .map(problem -> "\n- " + problem.replace("\n", "\n  "))
+                .collect(Collectors.joining()));
+  }
+}

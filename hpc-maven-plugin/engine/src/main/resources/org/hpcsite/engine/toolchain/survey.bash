@@ -1,0 +1,161 @@
+# shellcheck shell=bash
+# Reports what an environment holds, in sections that Sections.java reads. It judges nothing.
+exec 2>&1
+
+hpc_section() {
+  printf '\n@@hpc %s\n' "$*"
+}
+
+# hpc_try SECTION COMMAND...: the command's output, in a section whose name ends in "failed" if it did.
+hpc_try() {
+  local hpc_output hpc_outcome=''
+  hpc_output=$(LC_ALL=C "${@:2}" 2>&1) || hpc_outcome=' failed'
+  hpc_section "$1$hpc_outcome"
+  printf '%s\n' "$hpc_output"
+}
+
+# Prints the full name of the loaded module that the name $1 stands for. $2 is what was loaded before.
+hpc_resolved() {
+  local hpc_name hpc_names
+  IFS=: read -r -a hpc_names <<<"${LOADEDMODULES-}"
+  for hpc_name in "${hpc_names[@]}"; do
+    if [[ $hpc_name == "$1" || $hpc_name == "$1"/* || ($1 == */* && $hpc_name == "$1"[-.]*) ]]; then
+      printf '%s' "$hpc_name"
+      return
+    fi
+  done
+  # An alias. A module is listed after those that it loads.
+  [[ ${LOADEDMODULES-} == "$2" ]] || printf '%s' "${LOADEDMODULES##*:}"
+}
+
+# hpc_survey_modules exactly|resolving NAME...
+hpc_survey_modules() {
+  local hpc_mode=$1 hpc_name hpc_before hpc_found hpc_i=0
+  shift
+  hpc_section folders
+  printf '%s\n' "${MODULEPATH//:/$'\n'}"
+  hpc_section noise
+  if [[ $hpc_mode == exactly ]]; then
+    hpc_module_load "$@" && hpc_all_loaded "$@" && set --
+    (($# == 0)) || hpc_module_purge
+  fi
+  for hpc_name; do
+    hpc_before=${LOADEDMODULES-} hpc_found=''
+    hpc_section "said $hpc_i"
+    hpc_module_load "$hpc_name" && hpc_found=$(hpc_resolved "$hpc_name" "$hpc_before")
+    if [[ -n $hpc_found && ($hpc_mode != exactly || $hpc_found == "$hpc_name") ]]; then
+      hpc_try "resolved $hpc_i" printf '%s' "$hpc_found"
+    else
+      hpc_try "available $hpc_i" hpc_available
+      hpc_try "spider $hpc_i" hpc_module_spider "$hpc_name"
+    fi
+    hpc_i=$((hpc_i + 1))
+  done
+  hpc_try loaded hpc_loaded
+}
+
+# Prints the program that the earliest folder of PATH has, under any of these names.
+# A module may bring gcc and no cc, and the system's cc must not win then.
+hpc_earliest() {
+  local hpc_folder hpc_folders hpc_name
+  IFS=: read -r -a hpc_folders <<<"$PATH"
+  for hpc_folder in "${hpc_folders[@]}"; do
+    for hpc_name; do
+      if [[ $hpc_folder == /* && -f $hpc_folder/$hpc_name && -x $hpc_folder/$hpc_name ]]; then
+        printf '%s' "${hpc_folder%/}/$hpc_name"
+        return
+      fi
+    done
+  done
+}
+
+# The MPI's own header names it: wrappers share no option that does, and one may be there without its headers.
+hpc_mpi_identity() {
+  local hpc_text
+  hpc_text=$("$1" -E -P -x c - 2>&1 <<'END'
+#include <mpi.h>
+#if defined OMPI_MAJOR_VERSION
+hpc_mpi "Open MPI" OMPI_MAJOR_VERSION OMPI_MINOR_VERSION OMPI_RELEASE_VERSION
+#elif defined I_MPI_VERSION
+hpc_mpi "Intel MPI" I_MPI_VERSION
+#elif defined CRAY_MPICH_VERSION
+hpc_mpi "Cray MPICH" CRAY_MPICH_VERSION
+#elif defined MVAPICH2_VERSION
+hpc_mpi "MVAPICH2" MVAPICH2_VERSION
+#elif defined MVAPICH_VERSION
+hpc_mpi "MVAPICH" MVAPICH_VERSION
+#elif defined MPICH_VERSION
+hpc_mpi "MPICH" MPICH_VERSION
+#else
+hpc_mpi "MPI" MPI_VERSION MPI_SUBVERSION
+#endif
+END
+  ) && printf '%s' "${hpc_text##*hpc_mpi}" && return
+  printf '%s' "$hpc_text"
+  return 1
+}
+
+declare -A hpc_tools
+hpc_lacking=''
+
+# hpc_tool TOOL COMMAND DEFAULT...: finds COMMAND, or where that is empty a default, and asks what it is.
+hpc_tool() {
+  local hpc_path
+  hpc_section "$1 command"
+  printf '%s\n' "$2"
+  if [[ -n $2 ]]; then
+    hpc_path=$(type -P -- "$2")
+  else
+    hpc_path=$(hpc_earliest "${@:3}")
+  fi
+  if [[ $hpc_path != /* ]]; then
+    hpc_lacking=yes
+    return
+  fi
+  hpc_tools[$1]=$hpc_path
+  hpc_section "$1 path"
+  printf '%s\n' "$hpc_path"
+  case $1 in
+    cc | cxx | fc)
+      hpc_try "$1 version" "$hpc_path" --version
+      hpc_try "$1 detail" "$hpc_path" -dumpmachine
+      ;;
+    mpicc | mpicxx)
+      hpc_try "$1 version" hpc_mpi_identity "$hpc_path"
+      hpc_try "$1 detail" "$hpc_path" -show
+      ;;
+    mpifc)
+      hpc_try "$1 version" "$hpc_path" --version
+      hpc_try "$1 detail" "$hpc_path" -show
+      ;;
+    nvcc)
+      hpc_try "$1 version" "$hpc_path" --version
+      hpc_try architectures "$hpc_path" --list-gpu-code
+      ;;
+    cmake) hpc_try "$1 version" "$hpc_path" --version ;;
+  esac
+}
+
+# hpc_wrapper TOOL COMMAND NAME: by default the wrapper beside mpicc, with NAME in the place of "mpicc".
+hpc_wrapper() {
+  local hpc_name=${hpc_tools[mpicc]##*/} hpc_sibling
+  hpc_sibling=${hpc_tools[mpicc]%/*}/${hpc_name/mpicc/$3}
+  if [[ -n $2 ]]; then
+    hpc_tool "$1" "$2"
+  elif [[ $hpc_name == *mpicc* && -x $hpc_sibling ]]; then
+    hpc_tool "$1" "$hpc_sibling"
+  fi
+}
+
+# Lists the site's modules if a tool is missing, so that the message can name candidates.
+hpc_survey_candidates() {
+  if [[ -n $hpc_lacking ]]; then
+    hpc_try available hpc_available
+    hpc_try spider hpc_module_spider
+  fi
+}
+
+# hpc_try_cuda ARCHITECTURE: nvcc judges the architecture and the host compiler even on an empty file.
+hpc_try_cuda() {
+  "${hpc_tools[nvcc]}" -ccbin "${hpc_tools[cxx]}" "-arch=sm_$1" -E -x cu /dev/null >/dev/null
+}
