@@ -56,10 +56,7 @@ public record MavenHost(
                 "-am",
                 "-pl",
                 selection(reactor, packageFolder))
-            .plus(
-                "-Dmaven.test.skip=true",
-                "-Dproject.build.outputTimestamp=" + FIXED_TIME,
-                "package");
+            .plus("-DskipTests", "-Dproject.build.outputTimestamp=" + FIXED_TIME, "package");
     return command.in(reactor.root().getBasedir().toPath());
   }
 

@@ -1,0 +1,44 @@
+package org.hpcsite.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
+import java.nio.file.Path;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.InstallJob;
+import org.hpcsite.engine.install.InstallPlan;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.tracking.JobResult;
+import org.hpcsite.problem.HpcException;
+
+/** Runs a saved plan, in a Slurm job or on a workstation alike. It needs no living parent. */
+public final class EngineMain {
+  private EngineMain() {}
+
+  /** Takes the kind of plan and the job's folder. */
+  public static void main(String[] arguments) {
+    Path folder = Path.of(arguments[1]);
+    Console console = Console.printingTo(new PrintStream(System.out, true, UTF_8));
+    JobResult result;
+    try {
+      result = run(arguments[0], folder.resolve(PlanJobs.PLAN), console);
+    } catch (HpcException e) {
+      result = new JobResult(false, String.valueOf(e.getMessage()));
+    }
+    try {
+      result.write(folder);
+    } catch (HpcException e) {
+      console.warn(result.message() + "\n" + e.getMessage());
+      System.exit(1);
+    }
+    System.exit(result.ok() ? 0 : 1);
+  }
+
+  private static JobResult run(String kind, Path plan, Console console) {
+    return switch (kind) {
+      case InstallPlan.KIND ->
+          new JobResult(true, new InstallJob(InstallPlan.FILE.read(plan), console).run());
+      default -> throw new IllegalArgumentException("No such kind of plan: " + kind);
+    };
+  }
+}

@@ -1,0 +1,143 @@
+package org.hpcsite.engine.install;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.engine.toolchain.LockFiles;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.Project;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.TreeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tree that a request means.
+ *
+ * @param project the hpc.yaml that it is, or will be, built from
+ * @param pendingInstall the job that is still to build it, if there is one
+ */
+public record ChosenTree(
+    TreeName name, String key, Lock lock, Project project, @Nullable Job pendingInstall) {
+
+  /**
+   * Finds the tree without building anything. In a project's folder it is the one that {@code
+   * hpc:install} would make now, unless {@code hpc.name} or {@code hpc.version} says otherwise.
+   */
+  public static ChosenTree of(SiteSession session, Target target, Console console) {
+    Selection selection = session.request().selection();
+    boolean bySource =
+        selection.tag() != null
+            || (selection.version() == null
+                && session.hasProject()
+                && (selection.name() == null
+                    || session.source().project().name().equals(selection.name())));
+    return bySource
+        ? ofSource(session, target, console)
+        : installed(named(session, target, console));
+  }
+
+  private static ChosenTree ofSource(SiteSession session, Target target, Console console) {
+    Project project = session.source().project();
+    Optional<Lock> lock = LockFiles.read(session.request().folder(), target);
+    if (lock.isPresent()) {
+      Wanted wanted = Wanted.of(session, target, lock.get());
+      Optional<Job> pending =
+          new Jobs(session.store().jobs(), console).active(InstallPlan.jobId(wanted.inputs()));
+      if (pending.isPresent()) {
+        return new ChosenTree(
+            wanted.tree(),
+            pending.get().description().key(),
+            wanted.lock(),
+            project,
+            pending.get());
+      }
+      Optional<InstalledTree> tree = session.store().find(wanted.tree());
+      if (tree.isPresent()) {
+        return installed(tree.get());
+      }
+    }
+    List<InstalledTree> others = candidates(session, target, project.name(), console);
+    if (session.source().identity().isRelease()) {
+      String version = Wanted.releaseVersion(session);
+      for (InstalledTree other : others) {
+        if (other.name().version().equals(version)) {
+          return installed(other);
+        }
+      }
+    }
+    throw new HpcException(
+        target.label()
+            + ": "
+            + session.store().root()
+            + " has no tree of "
+            + project.name()
+            + " for this source and lock. Run hpc:install first"
+            + (others.isEmpty()
+                ? "."
+                : ", or choose one with -Dhpc.version: " + describe(others) + "."));
+  }
+
+  private static InstalledTree named(SiteSession session, Target target, Console console) {
+    Selection selection = session.request().selection();
+    String name = selection.name();
+    if (name == null && session.hasProject()) {
+      name = Project.read(session.request().folder().resolve(Source.PROJECT_FILE)).name();
+    }
+    List<InstalledTree> candidates = candidates(session, target, name, console);
+    List<InstalledTree> matches =
+        candidates.stream()
+            .filter(
+                tree ->
+                    selection.version() == null
+                        || tree.name().version().equals(selection.version()))
+            .toList();
+    if (matches.size() == 1) {
+      return matches.get(0);
+    }
+    List<InstalledTree> all =
+        matches.isEmpty() ? candidates(session, target, null, console) : matches;
+    throw new HpcException(
+        target.label()
+            + ": "
+            + session.store().root()
+            + (matches.isEmpty() ? " has no such tree. " : " has several trees. ")
+            + (all.isEmpty()
+                ? "Run hpc:install in a project's folder, or name another store with -Dhpc.root."
+                : "Choose one with -Dhpc.name and -Dhpc.version: " + describe(all) + "."));
+  }
+
+  private static List<InstalledTree> candidates(
+      SiteSession session, Target target, @Nullable String name, Console console) {
+    return session
+        .store()
+        .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
+        .stream()
+        .filter(tree -> name == null || tree.name().name().equals(name))
+        .filter(tree -> tree.name().backend().equals(target.backend().name()))
+        .filter(tree -> tree.manifest().site().equals(target.site().name()))
+        .toList();
+  }
+
+  private static String describe(List<InstalledTree> trees) {
+    return trees.stream()
+        .sorted(
+            Comparator.comparing((InstalledTree tree) -> tree.manifest().installed()).reversed())
+        .limit(10)
+        .map(tree -> tree.name().name() + " " + tree.name().version())
+        .collect(Collectors.joining(", "));
+  }
+
+  private static ChosenTree installed(InstalledTree tree) {
+    return new ChosenTree(
+        tree.name(), tree.key(), tree.manifest().lock(), Project.read(tree.projectFile()), null);
+  }
+}

@@ -1,0 +1,11 @@
+package org.hpcsite.engine.install;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only an install is asked.
+ *
+ * @param fresh build from nothing, even a tree that is installed already
+ * @param buildPartition where to build, in place of the recipe's choice
+ */
+public record InstallOptions(boolean fresh, @Nullable String buildPartition) {}

@@ -1,0 +1,74 @@
+package org.hpcsite.engine.install;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.build.StageFolder;
+import org.hpcsite.engine.request.WorkRoot;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.project.InstallCheck;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.SourceIdentity;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an install job does, decided on the login node. {@code hpc:plan} prints it.
+ *
+ * @param stage the {@link StageFolder}
+ * @param buildFolder where the steps work
+ * @param clean whether that folder is emptied first
+ * @param runtime the Java runtime that the tree carries, if it has jars
+ * @param threads the most compilers to run at once
+ */
+public record InstallPlan(
+    Target target,
+    Lock lock,
+    TreeName tree,
+    String key,
+    String inputs,
+    SourceIdentity source,
+    String root,
+    String work,
+    String stage,
+    String buildFolder,
+    boolean clean,
+    @Nullable String runtime,
+    int threads,
+    List<BuildStep> steps,
+    List<InstallCheck> checks) {
+
+  public static final String KIND = "install";
+
+  public static final VersionedFile<InstallPlan> FILE =
+      new VersionedFile<>("install plan", 1, InstallPlan.class, "Run mvn hpc:install again.");
+
+  /** Returns the id of the job that builds these inputs, whichever shell or user asks. */
+  static String jobId(String inputs) {
+    return KIND + "-" + inputs.substring(0, 16);
+  }
+
+  JobDescription description() {
+    return new JobDescription(
+        jobId(inputs), KIND, tree.toString(), key, target.site().name(), tree.backend());
+  }
+
+  Store store() {
+    return new Store(Path.of(root));
+  }
+
+  WorkRoot workRoot() {
+    return new WorkRoot(Path.of(work));
+  }
+
+  StageFolder stageFolder() {
+    return new StageFolder(Path.of(stage));
+  }
+
+  Path log() {
+    return workRoot().log(tree.toString());
+  }
+}

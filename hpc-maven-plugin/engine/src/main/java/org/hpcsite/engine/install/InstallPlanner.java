@@ -1,0 +1,137 @@
+package org.hpcsite.engine.install;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.hpcsite.engine.build.BuildSite;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.JobRequest;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.runtime.JavaRuntimes;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.files.Json;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.BuilderKind;
+import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.site.Target;
+
+/** Decides what an install does. It changes nothing. */
+final class InstallPlanner {
+  private final SiteSession session;
+  private final InstallOptions options;
+  private final Map<BuilderKind, Builder> builders;
+  private final JavaRuntimes runtimes;
+
+  InstallPlanner(SiteSession session, InstallOptions options) {
+    this.session = session;
+    this.options = options;
+    builders = Builder.all(session.host());
+    runtimes = new JavaRuntimes(session.javaHome(), session.work().runtimes());
+  }
+
+  Builder builder(ProjectPackage pack) {
+    return requireNonNull(builders.get(pack.builder()));
+  }
+
+  JavaRuntimes runtimes() {
+    return runtimes;
+  }
+
+  /** Returns the JDK modules that the tree's runtime has, or nothing for a tree with no jars. */
+  Optional<List<String>> javaModules(Target target) {
+    List<ProjectPackage> packages = session.source().packages(target);
+    return packages.stream().anyMatch(pack -> pack.builder() == BuilderKind.MAVEN)
+        ? Optional.of(packages.stream().flatMap(pack -> pack.jlink().stream()).toList())
+        : Optional.empty();
+  }
+
+  /** Sizes the build job, and refuses one that breaks the site's rules. */
+  Allocation allocation(Target target) {
+    return Allocation.of(target, JobRequest.forBuild(target, options.buildPartition()));
+  }
+
+  InstallPlan plan(Wanted wanted, Allocation allocation) {
+    ProjectSource source = session.source();
+    Target target = wanted.target();
+    String key = session.store().freeKey(wanted.inputs());
+    Path buildFolder = buildFolder(wanted);
+    Map<Tool, String> tools = new TreeMap<>();
+    wanted.lock().tools().forEach((tool, pinned) -> tools.put(tool, pinned.path()));
+    BuildSite site =
+        new BuildSite(
+            target, tools, buildFolder, session.store().build(key), runtimes.folder(List.of()));
+    List<BuildStep> steps = new ArrayList<>();
+    for (ProjectPackage pack : source.packages(target)) {
+      requireBuildFile(pack, source.source());
+      steps.addAll(builder(pack).steps(pack, site));
+    }
+    return new InstallPlan(
+        target,
+        wanted.lock(),
+        wanted.tree(),
+        key,
+        wanted.inputs(),
+        source.identity(),
+        session.store().root().toString(),
+        session.work().folder().toString(),
+        session
+            .work()
+            .stage(Sha256.of(session.store().root() + wanted.inputs()).substring(0, 16))
+            .toString(),
+        buildFolder.toString(),
+        options.fresh() || source.identity().isRelease(),
+        javaModules(target).map(modules -> runtimes.folder(modules).toString()).orElse(null),
+        allocation.request().threads(),
+        steps,
+        source.project().checks());
+  }
+
+  /**
+   * CMake's cache keeps the compilers, options and paths that it first saw, so a change to any of
+   * them gives another folder.
+   */
+  private Path buildFolder(Wanted wanted) {
+    ProjectSource source = session.source();
+    String settings =
+        Sha256.ofAll(
+            List.of(
+                Wanted.toolchainDigest(wanted.target(), wanted.lock()),
+                Json.text(source.packages(wanted.target())),
+                source.identity().isRelease()
+                    ? wanted.inputs()
+                    : session.request().folder().toString()));
+    String name =
+        String.join(
+            "-", wanted.tree().name(), wanted.target().site().name(), wanted.tree().backend());
+    return session.work().build(name + "-" + settings.substring(0, 8));
+  }
+
+  private void requireBuildFile(ProjectPackage pack, Source source) {
+    String file = Path.of(pack.path(), builder(pack).buildFile()).normalize().toString();
+    if (!source.files().contains(file)) {
+      String why =
+          Files.exists(source.folder().resolve(file))
+              ? "is ignored by git or lies in a build folder, so it is not part of the source"
+              : "does not exist";
+      throw new HpcException(
+          "The package "
+              + pack.name()
+              + " needs "
+              + file
+              + ", which "
+              + why
+              + ". Correct its path or builder in hpc.yaml, or fetch its submodule (git submodule update --init).");
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package org.hpcsite.engine.install;
+
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.environment.EnvironmentScript;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.toolchain.LockFiles;
+import org.hpcsite.engine.toolchain.Needs;
+import org.hpcsite.engine.toolchain.Toolchains;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedTool;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Device;
+import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.Target;
+
+/** {@code hpc:plan}: prints what an install would run, on any machine, and runs none of it. */
+public final class InstallPreview {
+  private static final String SOME_ROOT = "/ROOT";
+  private static final String SOME_ACCOUNT = "ACCOUNT";
+
+  private final SiteSession session;
+  private final InstallPlanner planner;
+  private final Console console;
+
+  private InstallPreview(SiteSession session, InstallOptions options, Console console) {
+    this.session = session;
+    this.console = console;
+    planner = new InstallPlanner(session, options);
+  }
+
+  public static void run(SiteSession given, InstallOptions options, Console console) {
+    SiteSession session = withStandIns(given, console);
+    InstallPreview preview = new InstallPreview(session, options, console);
+    session.targets().forEach(preview::print);
+  }
+
+  /** Lets someone who has no account or store at the site yet see its scripts. */
+  private static SiteSession withStandIns(SiteSession session, Console console) {
+    String root = session.recipe().root();
+    String account = session.recipe().account();
+    if (root == null) {
+      console.warn(
+          "No store is chosen, so " + SOME_ROOT + " stands for it. An install needs -Dhpc.root.");
+      root = SOME_ROOT;
+    }
+    if (account == null && session.recipe().requireAccount()) {
+      console.warn(
+          "No account is chosen, so "
+              + SOME_ACCOUNT
+              + " stands for it. An install needs -Dhpc.account.");
+      account = SOME_ACCOUNT;
+    }
+    return session.with(root, account);
+  }
+
+  private void print(Target target) {
+    Allocation allocation = planner.allocation(target);
+    Optional<Lock> lock = lock(target);
+    InstallPlan plan =
+        planner.plan(
+            Wanted.of(session, target, lock.orElseGet(() -> standInLock(target))), allocation);
+    PlanJobs planJobs = new PlanJobs(session, console);
+    Path folder = planJobs.jobs().folder(plan.description().id());
+
+    console.info("=== " + target.label() + ": " + plan.tree());
+    Path source = session.source().source().folder();
+    section(
+        "On this machine, in a copy of the source",
+        commands(
+            session.source().packages(target).stream()
+                .flatMap(pack -> planner.builder(pack).stagingSteps(pack, source).stream())
+                .toList()));
+    section(
+        folder.resolve("env.sh").toString(),
+        lock.map(pinned -> EnvironmentScript.render(target, pinned))
+            .orElseGet(() -> EnvironmentScript.preview(target)));
+    section(
+        planJobs.jobs().script(plan.description().id()).toString(),
+        planJobs.script(plan.description(), allocation));
+    section("The job builds", commands(plan.steps()));
+    section(
+        "The job checks",
+        plan.checks().stream()
+            .map(check -> Shell.join(check.command()))
+            .collect(Collectors.joining("\n")));
+    section(
+        "The job publishes",
+        plan.store().repository()
+            + "\n"
+            + plan.store().link(plan.tree())
+            + " -> "
+            + plan.store().build(plan.key()));
+    if (target.site().scheduler() != SchedulerKind.NONE) {
+      console.info(target.label() + ": the install costs " + allocation.cost() + ".");
+    }
+  }
+
+  private Optional<Lock> lock(Target target) {
+    Optional<Lock> stored = LockFiles.read(session.request().folder(), target);
+    if (stored.isPresent()) {
+      return stored;
+    }
+    ProjectSource source = session.source();
+    try {
+      return Optional.of(
+          Toolchains.resolve(
+              target,
+              session.javaHome(),
+              Needs.of(source.project(), source.source().folder(), target)));
+    } catch (HpcException elsewhere) {
+      console.warn(
+          target.label()
+              + " has no lock, and this machine cannot make one, so names such as CXX stand for the tools,"
+              + " and the hashes in names will differ. ("
+              + String.valueOf(elsewhere.getMessage()).lines().findFirst().orElse("")
+              + ")");
+      return Optional.empty();
+    }
+  }
+
+  private static Lock standInLock(Target target) {
+    Set<Tool> wanted = EnumSet.of(Tool.CC, Tool.CXX, Tool.MPICC, Tool.MPICXX, Tool.CMAKE);
+    if (target.backend().device() == Device.CUDA) {
+      wanted.add(Tool.NVCC);
+    }
+    Map<Tool, PinnedTool> tools = new TreeMap<>();
+    wanted.forEach(tool -> tools.put(tool, new PinnedTool(tool.name(), "", null)));
+    return new Lock(
+        target.site().name(),
+        target.backend().name(),
+        null,
+        List.of(),
+        Map.of(),
+        tools,
+        List.of(),
+        "");
+  }
+
+  private static String commands(List<BuildStep> steps) {
+    return steps.stream().map(step -> Shell.join(step.command())).collect(Collectors.joining("\n"));
+  }
+
+  private void section(String title, String text) {
+    if (!text.isEmpty()) {
+      console.info("--- " + title + "\n" + text.stripTrailing() + "\n");
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package org.hpcsite.engine.install;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.hpcsite.engine.build.Stage;
+import org.hpcsite.engine.build.StageFolder;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.toolchain.Locking;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.Schedulers;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.InstalledTree;
+
+/** The login node's half of {@code hpc:install}: decides, stages, submits and waits. */
+public final class Installer {
+  private final SiteSession session;
+  private final InstallOptions options;
+  private final Console console;
+  private final InstallPlanner planner;
+  private final PlanJobs planJobs;
+  private final Path scratch;
+
+  /** A backend that has passed every check and has to be built. */
+  private record Order(Allocation allocation, InstallPlan plan) {}
+
+  private Installer(SiteSession session, InstallOptions options, Console console) {
+    this.session = session;
+    this.options = options;
+    this.console = console;
+    planner = new InstallPlanner(session, options);
+    planJobs = new PlanJobs(session, console);
+    scratch = session.work().temporary().resolve("install-" + UUID.randomUUID());
+  }
+
+  public static void run(SiteSession session, InstallOptions options, Console console) {
+    session.refuseForgottenSite();
+    Selection selection = session.request().selection();
+    if (selection.name() != null || selection.version() != null) {
+      throw new HpcException(
+          "-Dhpc.name and -Dhpc.version choose among installed trees. An install takes its name from hpc.yaml:"
+              + " leave them out, or install a release with -Dhpc.tag.");
+    }
+    new Installer(session, options, console).install();
+  }
+
+  private void install() {
+    // Every backend is checked before the first one queues.
+    List<Order> orders =
+        session.targets().stream().map(this::order).flatMap(Optional::stream).toList();
+    if (orders.isEmpty()) {
+      return;
+    }
+    List<Job> jobs;
+    try {
+      jobs = orders.stream().map(this::submit).toList();
+    } finally {
+      Folders.delete(scratch);
+    }
+    if (session.request().waitForJobs()) {
+      planJobs.finish(jobs);
+    } else {
+      console.info(
+          "Not waiting: the install finishes by itself. The same command reattaches, and mvn hpc:status shows it.");
+    }
+  }
+
+  private Optional<Order> order(Target target) {
+    Allocation allocation = planner.allocation(target);
+    Wanted wanted = Wanted.of(session, target, Locking.current(session, target, console));
+    if (!options.fresh() && isInstalled(wanted)) {
+      console.info(
+          wanted.tree()
+              + " is up to date: nothing to do. It is in "
+              + session.store().link(wanted.tree()));
+      return Optional.empty();
+    }
+    ReleaseRules.check(wanted, session.source().identity(), session.store(), console);
+    return Optional.of(new Order(allocation, planner.plan(wanted, allocation)));
+  }
+
+  private boolean isInstalled(Wanted wanted) {
+    Optional<InstalledTree> tree =
+        session
+            .store()
+            .find(wanted.tree())
+            .filter(found -> found.manifest().inputs().equals(wanted.inputs()));
+    List<String> damage = tree.map(InstalledTree::evidentDamage).orElse(List.of());
+    if (!damage.isEmpty()) {
+      console.warn(wanted.tree() + " is damaged (" + damage.get(0) + "), so it is built again.");
+    }
+    return tree.isPresent() && damage.isEmpty();
+  }
+
+  private Job submit(Order order) {
+    InstallPlan plan = order.plan();
+    console.info(plan.target().label() + ": installing " + plan.tree());
+    return planJobs.submit(
+        plan.description(),
+        order.allocation(),
+        plan.lock(),
+        Schedulers.of(plan.target(), !plan.source().isRelease()),
+        List.of(),
+        () -> {
+          stage(plan);
+          return InstallPlan.FILE.text(plan);
+        });
+  }
+
+  private void stage(InstallPlan plan) {
+    StageFolder folder = plan.stageFolder();
+    Folders.delete(folder.folder());
+    Folders.delete(plan.log());
+    session.source().source().captureTo(folder.source());
+    Stage stage = new Stage(folder, plan.tree().version(), scratch, plan.log(), console);
+    session
+        .source()
+        .packages(plan.target())
+        .forEach(pack -> planner.builder(pack).stage(pack, stage));
+    planner
+        .javaModules(plan.target())
+        .ifPresent(modules -> planner.runtimes().provide(modules, console));
+  }
+}

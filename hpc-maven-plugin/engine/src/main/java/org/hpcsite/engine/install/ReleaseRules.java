@@ -1,0 +1,68 @@
+package org.hpcsite.engine.install;
+
+import java.util.List;
+import java.util.Objects;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.SourceIdentity;
+import org.hpcsite.store.Store;
+
+/** Refuses, before anything is built, a release that could only be refused after. */
+final class ReleaseRules {
+  private ReleaseRules() {}
+
+  static void check(Wanted wanted, SourceIdentity source, Store store, Console console) {
+    if (!source.isRelease()) {
+      return;
+    }
+    List<Manifest> published =
+        store
+            .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
+            .stream()
+            .map(InstalledTree::manifest)
+            .filter(manifest -> manifest.tree().name().equals(wanted.tree().name()))
+            .toList();
+    for (Manifest earlier : published) {
+      if (Objects.equals(earlier.source().tag(), source.tag())
+          && !Objects.equals(earlier.source().commit(), source.commit())) {
+        throw new HpcException(
+            "The tag "
+                + source.tag()
+                + " has moved: "
+                + earlier.tree()
+                + " was built from commit "
+                + earlier.source().commit()
+                + ", and the tag is now at "
+                + source.commit()
+                + ". Put it back (git tag -f "
+                + source.tag()
+                + " "
+                + earlier.source().commit()
+                + "), or release under a new tag.");
+      }
+    }
+    published.stream()
+        .filter(earlier -> earlier.tree().equals(wanted.tree()))
+        .forEach(earlier -> checkSame(earlier, wanted, source));
+  }
+
+  private static void checkSame(Manifest earlier, Wanted wanted, SourceIdentity source) {
+    if (!earlier.source().digest().equals(source.digest())) {
+      throw new HpcException(
+          wanted.tree()
+              + " was released from the tag "
+              + earlier.source().tag()
+              + ", and "
+              + source.tag()
+              + " has other source. A release never changes: give this one a new version.");
+    }
+    if (!earlier.lock().digest().equals(wanted.lock().digest())) {
+      throw new HpcException(
+          wanted.tree()
+              + " was released with another toolchain than the one now locked, and a release never changes."
+              + " To put a rebuild beside it, add -Dhpc.revision=2 (or the next free number).");
+    }
+  }
+}

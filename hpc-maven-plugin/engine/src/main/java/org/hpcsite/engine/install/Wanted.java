@@ -1,0 +1,52 @@
+package org.hpcsite.engine.install;
+
+import java.util.List;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.files.Json;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.site.Backend;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.TreeName;
+
+/**
+ * The tree that a source and a lock make for one backend.
+ *
+ * @param inputs a digest of all that decides the tree's content
+ */
+public record Wanted(Target target, Lock lock, TreeName tree, String inputs) {
+  /** Raised whenever the engine starts to build or lay out trees in another way. */
+  private static final String LAYOUT = "1";
+
+  private static final int HASH_DIGITS = 10;
+
+  public static Wanted of(SiteSession session, Target target, Lock lock) {
+    ProjectSource source = session.source();
+    String toolchain = toolchainDigest(target, lock);
+    String hash = Sha256.ofAll(List.of(source.identity().digest(), toolchain));
+    String version =
+        source.identity().isRelease()
+            ? releaseVersion(session)
+            : source.version() + "-dev-" + hash.substring(0, HASH_DIGITS);
+    TreeName tree = new TreeName(source.project().name(), version, target.backend().name());
+    return new Wanted(target, lock, tree, Sha256.ofAll(List.of(LAYOUT, hash, tree.toString())));
+  }
+
+  /** Covers the lock, and what the recipe adds to a build. Partitions and accounts add nothing. */
+  static String toolchainDigest(Target target, Lock lock) {
+    Backend backend = target.backend();
+    return Sha256.ofAll(
+        List.of(
+            lock.digest(),
+            Json.text(backend.environment()),
+            String.valueOf(backend.cpuTarget()),
+            String.valueOf(backend.cudaArchitecture()),
+            backend.cudaAwareMpi().name()));
+  }
+
+  static String releaseVersion(SiteSession session) {
+    int revision = session.request().selection().revision();
+    return session.source().version() + (revision > 1 ? "-" + revision : "");
+  }
+}

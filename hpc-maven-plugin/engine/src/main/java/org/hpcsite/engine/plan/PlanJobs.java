@@ -1,0 +1,136 @@
+package org.hpcsite.engine.plan;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.environment.EnvironmentScript;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.BatchScript;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.runtime.JavaRuntimes;
+import org.hpcsite.engine.scheduler.Scheduler;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.engine.tracking.Outcome;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
+
+/** Submits plans as jobs. Each job gets the locked environment, the engine and a Java runtime. */
+public final class PlanJobs {
+  /** The name of the plan in a job's folder. */
+  public static final String PLAN = "plan.json";
+
+  private static final String ENVIRONMENT = "env.sh";
+  private static final String MAIN_CLASS = "org.hpcsite.engine.EngineMain";
+
+  private final SiteSession session;
+  private final Console console;
+  private final Jobs jobs;
+  private final JavaRuntimes runtimes;
+
+  public PlanJobs(SiteSession session, Console console) {
+    this.session = session;
+    this.console = console;
+    jobs = new Jobs(session.store().jobs(), console);
+    runtimes = new JavaRuntimes(session.javaHome(), session.work().runtimes());
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  /**
+   * Submits a job, unless the same one is active.
+   *
+   * @param plan stages what the job needs and returns the plan's text; it is called only if the job
+   *     is to be submitted
+   */
+  public Job submit(
+      JobDescription description,
+      Allocation allocation,
+      Lock lock,
+      Scheduler scheduler,
+      List<Job> after,
+      Supplier<String> plan) {
+    String script = script(description, allocation);
+    Path folder = jobs.folder(description.id());
+    return jobs.submit(
+        description,
+        scheduler,
+        after,
+        () -> {
+          provideEngine();
+          AtomicFiles.write(folder.resolve(PLAN), plan.get());
+          AtomicFiles.write(
+              folder.resolve(ENVIRONMENT), EnvironmentScript.render(allocation.target(), lock));
+          AtomicFiles.write(jobs.script(description.id()), script);
+        });
+  }
+
+  /** Returns the job's script, exactly as {@link #submit} writes it. */
+  public String script(JobDescription description, Allocation allocation) {
+    Path folder = jobs.folder(description.id());
+    Path temporary = session.work().temporary();
+    List<String> java =
+        List.of(
+            runtimes.folder(List.of()).resolve("bin/java").toString(),
+            "-Xmx1g",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Djava.io.tmpdir=" + temporary,
+            "-cp",
+            engine() + "/*",
+            MAIN_CLASS,
+            description.kind(),
+            folder.toString());
+    List<String> body =
+        List.of(
+            "source " + Shell.quote(folder.resolve(ENVIRONMENT)) + " || exit 1",
+            "# Java reads file names in the locale's encoding, and a clean environment's is ASCII.",
+            "LC_ALL=$(locale -a | grep -iE -m1 '^(C|en_US)\\.utf-?8$')",
+            "export LC_ALL",
+            "exec " + Shell.join(java));
+    return BatchScript.render(allocation, jobs.log(description.id()), folder, body);
+  }
+
+  /** Waits for jobs and tells how each ended, or throws with all that failed. */
+  public void finish(List<Job> submitted) {
+    List<String> failures = new ArrayList<>();
+    for (Outcome outcome : jobs.await(submitted)) {
+      if (outcome.succeeded()) {
+        console.info(outcome.message());
+      } else {
+        failures.add(outcome.message());
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new HpcException(String.join("\n", failures));
+    }
+  }
+
+  private Path engine() {
+    List<String> checksums = session.host().engineJars().stream().map(Sha256::of).toList();
+    return session.work().engines().resolve(Sha256.ofAll(checksums).substring(0, 16));
+  }
+
+  private void provideEngine() {
+    runtimes.provide(List.of(), console);
+    Folders.create(session.work().temporary());
+    Folders.createOnce(
+        engine(),
+        draft ->
+            session
+                .host()
+                .engineJars()
+                .forEach(
+                    jar ->
+                        Folders.copyFile(jar, draft.resolve(String.valueOf(jar.getFileName())))));
+  }
+}

@@ -1,0 +1,21 @@
+package org.hpcsite.maven;
+
+import org.apache.maven.plugins.annotations.Parameter;
+import org.hpcsite.engine.install.InstallOptions;
+import org.hpcsite.engine.request.PropertyValues;
+import org.jspecify.annotations.Nullable;
+
+/** A goal that plans a build. */
+abstract class BuildingMojo extends SiteMojo {
+  /** Builds from nothing, even if the tree is installed already. */
+  @Parameter(property = "hpc.fresh", defaultValue = "false")
+  private String fresh = "false";
+
+  /** The partition to build on, such as a cheaper one than the backend's own. */
+  @Parameter(property = "hpc.buildPartition")
+  private @Nullable String buildPartition;
+
+  final InstallOptions options() {
+    return new InstallOptions(PropertyValues.flag("hpc.fresh", fresh), buildPartition);
+  }
+}

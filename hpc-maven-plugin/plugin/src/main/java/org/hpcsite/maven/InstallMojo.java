@@ -1,0 +1,15 @@
+package org.hpcsite.maven;
+
+import org.apache.maven.plugins.annotations.Mojo;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.Installer;
+import org.hpcsite.engine.request.SiteSession;
+
+/** Builds a tree for each backend, checks it, and publishes it to the site store. */
+@Mojo(name = "install", aggregator = true, requiresProject = false, threadSafe = true)
+public final class InstallMojo extends BuildingMojo {
+  @Override
+  void run(SiteSession session, Console console) {
+    Installer.run(session, options(), console);
+  }
+}
