@@ -143,8 +143,9 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <!-- With Maven 3.8, version 3 drops the metadata that maps "hpc:" to the plugin (MNG-7055). -->
           <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
+          <version>2.5.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
