@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
 import java.nio.file.Path;
+import org.hpcsite.engine.certify.CertifyJob;
+import org.hpcsite.engine.certify.CertifyPlan;
+import org.hpcsite.engine.certify.ProbePlan;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.InstallJob;
 import org.hpcsite.engine.install.InstallPlan;
@@ -38,6 +41,8 @@ public final class EngineMain {
     return switch (kind) {
       case InstallPlan.KIND ->
           new JobResult(true, new InstallJob(InstallPlan.FILE.read(plan), console).run());
+      case CertifyPlan.KIND -> new CertifyJob(CertifyPlan.FILE.read(plan), console).run();
+      case ProbePlan.KIND -> ProbePlan.FILE.read(plan).run(console);
       default -> throw new IllegalArgumentException("No such kind of plan: " + kind);
     };
   }

@@ -1,15 +1,40 @@
 package org.hpcsite.maven;
 
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.hpcsite.engine.certify.ProbePlan;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.doctor.Doctor;
+import org.hpcsite.engine.request.PropertyValues;
 import org.hpcsite.engine.request.SiteSession;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a site's recipe against this machine, and reports all findings at once. */
 @Mojo(name = "doctor", aggregator = true, requiresProject = false, threadSafe = true)
 public final class DoctorMojo extends SiteMojo {
+  /**
+   * Runs the site probe instead, as a job: ranks, latency, bandwidth and the GPUs' peer-to-peer
+   * matrix.
+   */
+  @Parameter(property = "hpc.probe", defaultValue = "false")
+  private String probe = "false";
+
+  /**
+   * The probe's ranks: the largest count given. By default one for each GPU of a node, and at least
+   * two.
+   */
+  @Parameter(property = "hpc.ranks")
+  private @Nullable String ranks;
+
   @Override
   void run(SiteSession session, Console console) {
-    Doctor.run(session, console);
+    if (PropertyValues.flag("hpc.probe", probe)) {
+      ProbePlan.submit(
+          session,
+          PropertyValues.counts("hpc.ranks", ranks).stream().reduce(Math::max).orElse(null),
+          console);
+    } else {
+      Doctor.run(session, console);
+    }
   }
 }

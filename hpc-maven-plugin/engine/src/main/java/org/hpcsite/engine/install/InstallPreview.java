@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.console.Console;
@@ -42,10 +43,17 @@ public final class InstallPreview {
     planner = new InstallPlanner(session, options);
   }
 
-  public static void run(SiteSession given, InstallOptions options, Console console) {
+  /**
+   * Prints each backend's install, and hands its plan to {@code next}, to print what would follow.
+   */
+  public static void run(
+      SiteSession given,
+      InstallOptions options,
+      Console console,
+      BiConsumer<SiteSession, InstallPlan> next) {
     SiteSession session = withStandIns(given, console);
     InstallPreview preview = new InstallPreview(session, options, console);
-    session.targets().forEach(preview::print);
+    session.targets().forEach(target -> next.accept(session, preview.print(target)));
   }
 
   /** Lets someone who has no account or store at the site yet see its scripts. */
@@ -67,7 +75,7 @@ public final class InstallPreview {
     return session.with(root, account);
   }
 
-  private void print(Target target) {
+  private InstallPlan print(Target target) {
     Allocation allocation = planner.allocation(target);
     Optional<Lock> lock = lock(target);
     InstallPlan plan =
@@ -107,6 +115,7 @@ public final class InstallPreview {
     if (target.site().scheduler() != SchedulerKind.NONE) {
       console.info(target.label() + ": the install costs " + allocation.cost() + ".");
     }
+    return plan;
   }
 
   private Optional<Lock> lock(Target target) {

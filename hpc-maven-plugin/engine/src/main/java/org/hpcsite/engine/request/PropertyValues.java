@@ -37,6 +37,11 @@ public final class PropertyValues {
     return items;
   }
 
+  /** Reads a list of whole numbers from 1 up. */
+  public static List<Integer> counts(String property, @Nullable String value) {
+    return list(property, value).stream().map(item -> count(property, item)).toList();
+  }
+
   private static HpcException wrong(String property, String value, String expected) {
     return new HpcException(
         "-D" + property + " must be " + expected + ", but is \"" + value + "\". Correct it.");

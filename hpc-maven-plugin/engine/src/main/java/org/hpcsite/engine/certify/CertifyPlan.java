@@ -1,0 +1,60 @@
+package org.hpcsite.engine.certify;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.site.Target;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a certify job needs but the cases, which it reads from the tree itself.
+ *
+ * @param key the build to certify, which an install job may still have to make
+ * @param ranks the counts that replace hpc.yaml's; empty for none
+ * @param ranksPerNode what the job's allocation holds
+ * @param folder where the runs take place; all the job's nodes must see it
+ * @param request the same for all the backends of one command
+ * @param projectLock the digest of the project's lock file, if the command ran beside one
+ * @param installJob the scheduler's id of the job that builds the tree
+ */
+public record CertifyPlan(
+    Target target,
+    TreeName tree,
+    String key,
+    String root,
+    List<Integer> ranks,
+    int ranksPerNode,
+    String folder,
+    String request,
+    @Nullable String projectLock,
+    @Nullable String installJob) {
+
+  public static final String KIND = "certify";
+
+  public static final VersionedFile<CertifyPlan> FILE =
+      new VersionedFile<>("certify plan", 1, CertifyPlan.class, "Run mvn hpc:certify again.");
+
+  /**
+   * Other rank counts are another job, or the second command would take the first one's verdict.
+   */
+  static JobDescription describe(Target target, TreeName tree, String key, List<Integer> ranks) {
+    String id =
+        KIND
+            + "-"
+            + key
+            + (ranks.isEmpty() ? "" : "-" + Sha256.of(ranks.toString()).substring(0, 8));
+    return new JobDescription(id, KIND, tree.toString(), key, target.site().name(), tree.backend());
+  }
+
+  JobDescription description() {
+    return describe(target, tree, key, ranks);
+  }
+
+  Store store() {
+    return new Store(Path.of(root));
+  }
+}

@@ -1,0 +1,55 @@
+package org.hpcsite.engine.certify;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.InstallPlan;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.Target;
+import org.hpcsite.smoke.rules.Setting;
+import org.hpcsite.smoke.rules.Suite;
+
+/** The part of {@code hpc:plan} that shows the job which would certify an install. */
+public final class CertifyPreview {
+  private CertifyPreview() {}
+
+  public static void print(SiteSession session, InstallPlan install, Console console) {
+    Target target = install.target();
+    Suite suite = Suite.of(session.source().project().smoke(), target.backend().name(), List.of());
+    if (suite.cases().isEmpty()) {
+      console.warn(
+          target.label() + ": hpc.yaml has no smoke cases, so this tree cannot be certified.");
+      return;
+    }
+    Allocation allocation = Certification.allocation(target, suite);
+    JobDescription job = CertifyPlan.describe(target, install.tree(), install.key(), List.of());
+    PlanJobs planJobs = new PlanJobs(session, console);
+    console.info(
+        "--- " + planJobs.jobs().script(job.id()) + "\n" + planJobs.script(job, allocation));
+    Path tree = session.store().build(install.key());
+    Launches launches = new Launches(target, tree.resolve("env.sh"), allocation.ranksPerNode());
+    StringBuilder lines =
+        new StringBuilder("--- The certify job runs the site probe under each launch line, then\n");
+    for (SmokeCase smokeCase : suite.cases()) {
+      for (int ranks : suite.ranksOf(smokeCase)) {
+        Launches.Shape shape = new Launches.Shape(ranks, smokeCase.threads());
+        Setting setting = launches.setting(shape, tree);
+        lines.append(
+            launches.prefix(shape)
+                + " "
+                + Shell.join(smokeCase.command().stream().map(setting::fill).toList())
+                + "\n");
+      }
+    }
+    console.info(lines.toString());
+    if (target.site().scheduler() != SchedulerKind.NONE) {
+      console.info(target.label() + ": certifying costs " + allocation.cost() + ".");
+    }
+  }
+}

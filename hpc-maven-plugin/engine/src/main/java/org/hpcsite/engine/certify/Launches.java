@@ -1,0 +1,112 @@
+package org.hpcsite.engine.certify;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.job.LaunchLine;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Completion;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.files.Folders;
+import org.hpcsite.site.Target;
+import org.hpcsite.smoke.rules.Setting;
+import org.hpcsite.smoke.values.RunOutput;
+
+/**
+ * Starts programs inside the job's allocation. The probe and the program under test both start
+ * through here, which is what makes the one's launch line the other's.
+ *
+ * @param environment the script that each launch sources first
+ * @param ranksPerNode what the allocation holds
+ */
+record Launches(Target target, Path environment, int ranksPerNode) {
+  private static final int SHOWN_LINES = 12;
+
+  /** The size of a launch. */
+  record Shape(int ranks, int threads) {}
+
+  /** How a launch ended. */
+  record Ended(Completion completion, double seconds, RunOutput output) {
+
+    /** Says what went wrong, with the end of the output. */
+    String trouble() {
+      String how =
+          completion.timedOut()
+              ? String.format(Locale.ROOT, "hung, and was stopped after %.0f s", seconds)
+              : "exited with status " + completion.exitCode();
+      List<String> lines = output.tail().lines().filter(line -> !line.isBlank()).toList();
+      return how
+          + ". Its output is in "
+          + output.log()
+          + lines.stream()
+              .skip(Math.max(0, lines.size() - SHOWN_LINES))
+              .map(line -> "\n  " + line)
+              .collect(Collectors.joining());
+    }
+  }
+
+  /** Returns the launch line that a certificate is bound to. */
+  static String describe(Target target) {
+    LaunchLine line = LaunchLine.of(target, 2, 1, null);
+    return Command.of(line.words()).with(target.backend().launcher().environment()).line();
+  }
+
+  /** Runs a program as MPI ranks, in a new, empty folder below {@code folder}. */
+  Ended ranks(Shape shape, List<String> program, Path folder, Duration limit) {
+    return run(line(shape).command(program), shape.ranks(), folder, limit);
+  }
+
+  /** Runs a program with no launcher, on the job's first node. */
+  Ended alone(List<String> program, Path folder, Duration limit) {
+    return run(Command.of(program), 1, folder, limit);
+  }
+
+  /** Returns what hpc.yaml's placeholders stand for in a launch. */
+  Setting setting(Shape shape, Path tree) {
+    String device = target.backend().device().name().toLowerCase(Locale.ROOT);
+    return new Setting(
+        target.site().name(),
+        target.backend().name(),
+        device,
+        tree.toString(),
+        shape.ranks(),
+        shape.threads());
+  }
+
+  /** Returns the words that come before a program. */
+  String prefix(Shape shape) {
+    return Shell.join(line(shape).words());
+  }
+
+  private LaunchLine line(Shape shape) {
+    return LaunchLine.of(
+        target, shape.ranks(), shape.threads(), -Math.floorDiv(-shape.ranks(), ranksPerNode));
+  }
+
+  private Ended run(Command command, int ranks, Path folder, Duration limit) {
+    RunOutput output = new RunOutput(folder.resolve("work"), folder.resolve("output.log"), ranks);
+    Folders.delete(output.folder());
+    Folders.delete(output.log());
+    Folders.create(output.folder());
+    // Python would add its caches to the tree, which would then differ from its manifest.
+    List<String> words = new ArrayList<>(List.of("env", "PYTHONDONTWRITEBYTECODE=1"));
+    // As words and not as variables: the environment script clears what it inherits.
+    command.variables().forEach((name, value) -> words.add(name + "=" + value));
+    long start = System.nanoTime();
+    Completion completion =
+        Processes.runLogged(
+            Command.of(words)
+                .plus(command.words())
+                .afterSourcing(environment)
+                .in(output.folder())
+                .within(limit),
+            output.log());
+    return new Ended(
+        completion, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3, output);
+  }
+}

@@ -1,0 +1,131 @@
+package org.hpcsite.engine.certify;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.engine.toolchain.LockFiles;
+import org.hpcsite.engine.toolchain.Toolchains;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.Project;
+import org.hpcsite.site.Recipe;
+import org.hpcsite.site.Target;
+import org.hpcsite.smoke.certificate.Binding;
+import org.hpcsite.smoke.certificate.Certificate;
+import org.hpcsite.smoke.certificate.Machine;
+import org.hpcsite.smoke.certificate.Standing;
+import org.hpcsite.smoke.certificate.Standings;
+import org.hpcsite.smoke.probe.ProbeReport;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** The standing of a store's trees, checked against this machine and this recipe as well. */
+public final class LiveStandings {
+  private final SiteSession session;
+  private final Map<Lock, Optional<String>> drift = new HashMap<>();
+  private final Optional<String> slurm;
+  private final Optional<String> projectName;
+
+  private LiveStandings(SiteSession session) {
+    this.session = session;
+    slurm = Versions.slurm(session.recipe());
+    projectName =
+        Optional.of(session)
+            .filter(SiteSession::hasProject)
+            .map(s -> Project.read(s.request().folder().resolve(Source.PROJECT_FILE)).name());
+  }
+
+  /** Returns those of the trees that the request selects. It needs only read access. */
+  public static List<Standing> of(SiteSession session, Console console) {
+    Store store = session.store();
+    if (!Files.isDirectory(store.root()) && session.request().root() != null) {
+      throw new HpcException(
+          store.root()
+              + " does not exist. Check -Dhpc.root, or run hpc:install to make the store.");
+    }
+    List<InstalledTree> trees =
+        store.installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())));
+    TreeFilter filter = new TreeFilter(session.request());
+    LiveStandings live = new LiveStandings(session);
+    return Standings.of(store, trees).stream()
+        .filter(standing -> filter.accepts(standing.tree()))
+        .map(live::check)
+        .toList();
+  }
+
+  private Standing check(Standing standing) {
+    Manifest manifest = standing.tree().manifest();
+    if (standing.state() != Standing.State.CERTIFIED
+        && standing.state() != Standing.State.INSTALL_VERIFIED) {
+      return standing;
+    }
+    Recipe site = session.recipe();
+    if (!site.name().equals(manifest.site())
+        || !site.backends().containsKey(manifest.tree().backend())) {
+      String remark =
+          "its toolchain was not checked: that needs the recipe of "
+              + manifest.site()
+              + "/"
+              + manifest.tree().backend()
+              + " as -Dsite";
+      return standing.as(
+          standing.state(), standing.reason().isEmpty() ? remark : standing.reason());
+    }
+    Target target = site.target(manifest.tree().backend());
+    return drift
+        .computeIfAbsent(manifest.lock(), lock -> driftOf(target, lock))
+        .map(why -> standing.as(Standing.State.STALE, why))
+        .orElseGet(() -> standing.unless(certificate -> change(target, certificate)));
+  }
+
+  private static Optional<String> driftOf(Target target, Lock lock) {
+    try {
+      Toolchains.verify(target, lock, null);
+      return Optional.empty();
+    } catch (HpcException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  private Optional<String> change(Target target, Certificate certificate) {
+    Machine then = certificate.machine();
+    List<String> hosts =
+        certificate.probes().stream()
+            .flatMap(probe -> probe.places().stream())
+            .map(ProbeReport.Place::host)
+            .toList();
+    return changed("the launch line", then.launcher(), Optional.of(Launches.describe(target)))
+        .or(() -> changed("Slurm", then.slurm(), slurm))
+        .or(() -> changed("the GPU driver", then.driver(), Versions.driverOn(hosts)))
+        .or(() -> relocked(target, certificate));
+  }
+
+  private static Optional<String> changed(
+      String subject, @Nullable String then, Optional<String> now) {
+    return now.filter(found -> then != null && !found.equals(then))
+        .map(found -> subject + " was `" + then + "`, and is now `" + found + "`");
+  }
+
+  private Optional<String> relocked(Target target, Certificate certificate) {
+    Path folder = session.request().folder();
+    Binding bound = certificate.build();
+    return projectName
+        .filter(certificate.name()::equals)
+        .flatMap(name -> LockFiles.read(folder, target))
+        .map(Lock::digest)
+        .filter(now -> !now.equals(bound.lock()) && !now.equals(bound.projectLock()))
+        .map(
+            now ->
+                "the lock "
+                    + folder.relativize(LockFiles.path(folder, target))
+                    + " has changed since");
+  }
+}

@@ -1,0 +1,37 @@
+package org.hpcsite.engine.certify;
+
+import org.hpcsite.engine.request.Request;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.store.InstalledTree;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows a store's trees by those of name, version, tag and backend that a request gives. */
+public record TreeFilter(Request request) {
+
+  public boolean accepts(InstalledTree tree) {
+    Selection selection = request.selection();
+    return allows(selection.name(), tree.name().name())
+        && allows(selection.version(), tree.name().version())
+        && allows(selection.tag(), tree.manifest().source().tag())
+        && (selection.revision() == 1 || tree.name().version().endsWith("-" + selection.revision()))
+        && allowsBackend(tree.name().backend());
+  }
+
+  /** A job knows its tree only by its whole name, and not by a tag. */
+  public boolean accepts(JobDescription job) {
+    Selection selection = request.selection();
+    return (selection.name() == null || job.tree().startsWith(selection.name() + "-"))
+        && (selection.version() == null
+            || job.tree().endsWith("-" + selection.version() + "-" + job.backend()))
+        && allowsBackend(job.backend());
+  }
+
+  private boolean allowsBackend(String backend) {
+    return request.backends().isEmpty() || request.backends().contains(backend);
+  }
+
+  private static boolean allows(@Nullable String wanted, @Nullable String found) {
+    return wanted == null || wanted.equals(found);
+  }
+}

@@ -1,0 +1,62 @@
+package org.hpcsite.engine.certify;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hpcsite.smoke.certificate.Certificate;
+import org.hpcsite.smoke.verdict.Finding;
+import org.hpcsite.smoke.verdict.Verdict;
+import org.hpcsite.store.TreeName;
+
+/** Words a verdict. Only a certified build's message holds the word CERTIFIED. */
+final class Verdicts {
+  private static final int SHOWN = 10;
+
+  private Verdicts() {}
+
+  static String of(Certificate certificate, Path file) {
+    String verdict = certificate.verdict().name() + " " + certificate.tree();
+    if (certificate.verdict() == Verdict.CERTIFIED) {
+      Stream<String> notes =
+          certificate.findings().stream()
+              .filter(f -> f.outcome() == Finding.Outcome.NOTED)
+              .map(f -> "note: " + f.describe());
+      Stream<String> peers =
+          certificate.comparedWith().stream().map(peer -> "Agrees with " + peer.tree());
+      Stream<String> earlier =
+          certificate.earlier().stream()
+              .filter(attempt -> attempt.contains(" failed: "))
+              .limit(1)
+              .map(attempt -> "note: an earlier attempt on this build, " + attempt);
+      return Stream.of(notes, earlier, peers, Stream.of("Certificate: " + file, verdict))
+          .flatMap(lines -> lines)
+          .collect(Collectors.joining("\n"));
+    }
+    List<Finding> objections = certificate.objections();
+    return verdict
+        + ":"
+        + objections.stream()
+            .limit(SHOWN)
+            .map(finding -> item(finding.describe()))
+            .collect(Collectors.joining())
+        + (objections.size() > SHOWN ? item("and " + (objections.size() - SHOWN) + " more") : "")
+        + "\nCertificate: "
+        + file;
+  }
+
+  /** Words an attempt that left no certificate. */
+  static String inconclusive(TreeName tree, String reason) {
+    return Verdict.INCONCLUSIVE.name() + " " + tree + ":" + item(reason);
+  }
+
+  /** Whether a message is one of those worded here, of a tree that is not certified. */
+  static boolean isWorded(String message) {
+    return message.startsWith(Verdict.FAILED.name() + " ")
+        || message.startsWith(Verdict.INCONCLUSIVE.name() + " ");
+  }
+
+  private static String item(String text) {
+    return "\n- " + text.replace("\n", "\n  ");
+  }
+}

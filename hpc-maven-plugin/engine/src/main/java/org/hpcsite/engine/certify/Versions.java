@@ -1,0 +1,53 @@
+package org.hpcsite.engine.certify;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Completion;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Recipe;
+import org.hpcsite.site.SchedulerKind;
+
+/** The versions that a certificate binds and no lock pins, as this machine has them now. */
+final class Versions {
+
+  private Versions() {}
+
+  static Optional<String> slurm(Recipe site) {
+    if (site.scheduler() != SchedulerKind.SLURM || Processes.find("sinfo").isEmpty()) {
+      return Optional.empty();
+    }
+    Completion answer =
+        Processes.run(Command.of("sinfo", "--version").within(Duration.ofSeconds(30)));
+    return Pattern.compile("(?m)^slurm\\S* (\\S+)")
+        .matcher(answer.out())
+        .results()
+        .map(match -> match.group(1))
+        .findFirst();
+  }
+
+  static Optional<String> driver() {
+    return read(Path.of("/sys/module/nvidia/version"));
+  }
+
+  /** Returns the driver's version only on one of these hosts: a login node's may rightly differ. */
+  static Optional<String> driverOn(Collection<String> hosts) {
+    return read(Path.of("/proc/sys/kernel/hostname"))
+        .filter(hosts::contains)
+        .flatMap(host -> driver());
+  }
+
+  private static Optional<String> read(Path file) {
+    try {
+      return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package org.hpcsite.engine.certify;
+
+import java.time.Instant;
+import java.util.List;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.certificate.Certificates;
+import org.hpcsite.smoke.certificate.Withdrawal;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.TreeName;
+
+/** The body of {@code hpc:withdraw}. */
+public final class Withdrawals {
+  private Withdrawals() {}
+
+  /** Withdraws a version, on the backends given or else on all. */
+  public static void withdraw(SiteSession session, String reason, Console console) {
+    Withdrawal withdrawal =
+        new Withdrawal(
+            reason.strip(),
+            System.getProperty("user.name"),
+            Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString());
+    Certificates certificates = new Certificates(session.store());
+    List<TreeName> trees = chosen(session, console);
+    Ledger.change(
+        session.store(),
+        console,
+        () -> trees.forEach(tree -> certificates.withdraw(tree, withdrawal)));
+    trees.forEach(tree -> console.info("Withdrew " + tree + ": " + withdrawal.reason()));
+  }
+
+  /** Undoes a withdrawal. */
+  public static void reinstate(SiteSession session, Console console) {
+    Certificates certificates = new Certificates(session.store());
+    List<TreeName> trees = chosen(session, console);
+    Ledger.change(
+        session.store(),
+        console,
+        () ->
+            trees.forEach(
+                tree ->
+                    console.info(
+                        certificates.reinstate(tree)
+                            ? "Reinstated " + tree
+                            : tree + " was not withdrawn")));
+  }
+
+  private static List<TreeName> chosen(SiteSession session, Console console) {
+    Selection selection = session.request().selection();
+    if (selection.version() == null && selection.tag() == null) {
+      throw new HpcException(
+          "Name the release, with -Dhpc.version or -Dhpc.tag. mvn hpc:status lists them.");
+    }
+    TreeFilter filter = new TreeFilter(session.request());
+    List<TreeName> trees =
+        session
+            .store()
+            .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
+            .stream()
+            .filter(filter::accepts)
+            .map(InstalledTree::name)
+            .toList();
+    if (trees.isEmpty()) {
+      throw new HpcException(
+          session.store().root() + " has no such release. mvn hpc:status lists those that it has.");
+    }
+    if (trees.stream().map(tree -> List.of(tree.name(), tree.version())).distinct().count() > 1) {
+      throw new HpcException(
+          "That could mean any of " + trees + ". Choose with -Dhpc.name and -Dhpc.version.");
+    }
+    return trees;
+  }
+}

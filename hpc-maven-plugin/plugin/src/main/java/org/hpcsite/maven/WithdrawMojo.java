@@ -1,0 +1,37 @@
+package org.hpcsite.maven;
+
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.hpcsite.engine.certify.Withdrawals;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.PropertyValues;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Withdraws the release that hpc.version or hpc.tag names, on every backend unless some are given.
+ */
+@Mojo(name = "withdraw", aggregator = true, requiresProject = false, threadSafe = true)
+public final class WithdrawMojo extends SiteMojo {
+  /** Why it must not be used. Whoever loads it is told. */
+  @Parameter(property = "hpc.reason")
+  private @Nullable String reason;
+
+  /** Undoes the withdrawal instead. */
+  @Parameter(property = "hpc.reinstate", defaultValue = "false")
+  private String reinstate = "false";
+
+  @Override
+  void run(SiteSession session, Console console) {
+    if (PropertyValues.flag("hpc.reinstate", reinstate) == (reason != null)) {
+      throw new HpcException(
+          "Give either -Dhpc.reason=\"why it must not be used\", or -Dhpc.reinstate to undo a withdrawal.");
+    }
+    if (reason == null) {
+      Withdrawals.reinstate(session, console);
+    } else {
+      Withdrawals.withdraw(session, reason, console);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package org.hpcsite.smoke.certificate;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.verdict.Check;
+import org.hpcsite.smoke.verdict.Finding;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.SourceIdentity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a certificate is about.
+ *
+ * @param lock the digest of the lock that the tree was built with
+ * @param projectLock the digest of the project's own lock file at the time, where there was one
+ * @param toolchain the lock's tools and modules, for the reader
+ * @param manifest the checksum of the manifest, which holds that of every file
+ * @param artifacts the checksums of the programs, libraries and jars among those files
+ * @param stamp a digest of the files' sizes and change times: while it holds, none needs reading
+ */
+public record Binding(
+    SourceIdentity source,
+    String lock,
+    @Nullable String projectLock,
+    Map<String, String> toolchain,
+    String manifest,
+    Map<String, String> artifacts,
+    String stamp) {
+
+  private static final Pattern ARTIFACT = Pattern.compile("(bin|lib|lib64|lib/java)/[^/]+");
+  private static final int SHOWN = 5;
+
+  /** Binds a tree as it is now. Check its files after this, so that no change falls between. */
+  public static Binding of(InstalledTree tree, @Nullable String projectLock) {
+    Manifest manifest = tree.manifest();
+    Lock lock = manifest.lock();
+    Map<String, String> toolchain = new LinkedHashMap<>();
+    new TreeMap<>(lock.tools())
+        .forEach((tool, pin) -> toolchain.put(tool.toString(), pin.version()));
+    toolchain.put("jdk", lock.jdk());
+    if (!lock.loadedModules().isEmpty()) {
+      toolchain.put(
+          "modules",
+          lock.loadedModules().stream()
+              .map(PinnedModules.Loaded::name)
+              .collect(Collectors.joining(" ")));
+    }
+    Map<String, String> artifacts = new TreeMap<>(manifest.files());
+    artifacts.keySet().removeIf(ARTIFACT.asMatchPredicate().negate());
+    return new Binding(
+        manifest.source(),
+        lock.digest(),
+        projectLock,
+        toolchain,
+        manifestChecksum(tree),
+        artifacts,
+        stamp(tree.folder()));
+  }
+
+  /** Reads every file of a tree, and compares it with the manifest. */
+  public static Finding checkFiles(InstalledTree tree) {
+    List<String> differences = tree.manifest().differences(tree.folder());
+    if (differences.isEmpty()) {
+      return Check.FILES.passed(
+          "all " + tree.manifest().files().size() + " files match the manifest");
+    }
+    int more = differences.size() - SHOWN;
+    return Check.FILES.failed(
+        "the tree differs from its manifest: "
+            + differences.stream().limit(SHOWN).collect(Collectors.joining(", "))
+            + (more > 0 ? " and " + more + " more" : "")
+            + ". Install it again with -Dhpc.fresh.");
+  }
+
+  /** Says how the tree is no longer what was bound, if it is not. */
+  public Optional<String> changeIn(InstalledTree tree) {
+    if (!source.equals(tree.manifest().source())) {
+      return Optional.of("its manifest now names another source");
+    }
+    if (!lock.equals(tree.manifest().lock().digest())) {
+      return Optional.of("its manifest now holds another lock");
+    }
+    if (!manifest.equals(manifestChecksum(tree))) {
+      return Optional.of("its manifest has changed");
+    }
+    return stamp.equals(stamp(tree.folder()))
+        ? Optional.empty()
+        : Optional.of(checkFiles(tree)).filter(Finding::objects).map(Finding::message);
+  }
+
+  private static String manifestChecksum(InstalledTree tree) {
+    return Sha256.of(tree.folder().resolve(Manifest.FILE_NAME));
+  }
+
+  /** Uses the change time, which unlike the modification time no cp -p or mv can keep. */
+  private static String stamp(Path folder) {
+    List<String> parts = new ArrayList<>();
+    try {
+      for (String name : Folders.files(folder)) {
+        Map<String, Object> stat =
+            Files.readAttributes(
+                folder.resolve(name), "unix:size,ctime", LinkOption.NOFOLLOW_LINKS);
+        FileTime changed = (FileTime) requireNonNull(stat.get("ctime"));
+        parts.add(name + " " + stat.get("size") + " " + changed.to(TimeUnit.NANOSECONDS));
+      }
+    } catch (IOException e) {
+      throw HpcException.cannot("look at the files of " + folder, e);
+    }
+    return Sha256.ofAll(parts);
+  }
+}

@@ -1,0 +1,112 @@
+package org.hpcsite.smoke.certificate;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hpcsite.smoke.probe.Link;
+import org.hpcsite.smoke.probe.ProbeReport;
+import org.hpcsite.smoke.rules.Run;
+import org.hpcsite.smoke.verdict.Finding;
+import org.hpcsite.smoke.verdict.Verdict;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.TreeName;
+
+/**
+ * The verdict on one build, with all that it rests on.
+ *
+ * @param finished when the verdict was reached, in ISO 8601
+ * @param request the same for all the backends that one command certified
+ * @param comparedWith the other builds of this source whose answers were compared with these
+ * @param earlier the attempts on this build that did not certify it
+ * @param seal a checksum of the file, which shows an edit; it is no signature
+ */
+public record Certificate(
+    Verdict verdict,
+    String name,
+    String version,
+    String backend,
+    String site,
+    String key,
+    String finished,
+    String request,
+    Binding build,
+    Machine machine,
+    List<Finding> findings,
+    List<Run> runs,
+    List<ProbeReport> probes,
+    List<Link> gpuPeers,
+    List<Peer> comparedWith,
+    List<String> earlier,
+    String seal) {
+
+  /** Another build of the same source. */
+  public record Peer(String tree, String key, boolean agrees) {}
+
+  /** Gives the verdict that the evidence supports, as of now. */
+  public static Certificate of(
+      Manifest manifest, String request, Binding build, Machine machine, Evidence evidence) {
+    TreeName tree = manifest.tree();
+    return new Certificate(
+        Verdict.of(evidence.findings()),
+        tree.name(),
+        tree.version(),
+        tree.backend(),
+        manifest.site(),
+        manifest.key(),
+        Instant.now().truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString(),
+        request,
+        build,
+        machine,
+        List.copyOf(evidence.findings()),
+        List.copyOf(evidence.runs()),
+        List.copyOf(evidence.probes()),
+        List.copyOf(evidence.gpuPeers()),
+        List.of(),
+        List.of(),
+        "");
+  }
+
+  public TreeName tree() {
+    return new TreeName(name, version, backend);
+  }
+
+  /** The findings that stand in the way of certification, failures first. */
+  public List<Finding> objections() {
+    return findings.stream()
+        .filter(Finding::objects)
+        .sorted(Comparator.comparing(Finding::outcome))
+        .toList();
+  }
+
+  boolean isLaterThan(Certificate other) {
+    return Instant.parse(finished).isAfter(Instant.parse(other.finished));
+  }
+
+  /** Adds to the evidence, and gives the verdict anew. */
+  Certificate plus(List<Finding> moreFindings, List<Peer> morePeers, List<String> moreEarlier) {
+    List<Finding> all = join(findings, moreFindings);
+    return new Certificate(
+        Verdict.of(all),
+        name,
+        version,
+        backend,
+        site,
+        key,
+        finished,
+        request,
+        build,
+        machine,
+        all,
+        runs,
+        probes,
+        gpuPeers,
+        join(comparedWith, morePeers),
+        join(earlier, moreEarlier),
+        "");
+  }
+
+  private static <T> List<T> join(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+}

@@ -1,0 +1,106 @@
+package org.hpcsite.smoke.certificate;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+
+/**
+ * A store's certificates. Each tree has one, {@code TREE.json}; those that it replaced are kept
+ * under {@code history/}, and withdrawals under {@code withdrawn/}. Writers hold {@link #lock}.
+ */
+public record Certificates(Store store) {
+  private static final String REMEDY = "Certify the tree again: mvn hpc:certify";
+  private static final VersionedFile<Certificate> CERTIFICATE =
+      new VersionedFile<>("certificate", 1, Certificate.class, REMEDY);
+  private static final VersionedFile<Withdrawal> WITHDRAWAL =
+      new VersionedFile<>(
+          "withdrawal",
+          1,
+          Withdrawal.class,
+          "Withdraw or reinstate the tree again with hpc:withdraw.");
+  private static final Pattern SEAL = Pattern.compile("\"seal\": \"(\\p{XDigit}*)\"(?=\\s*}\\s*$)");
+
+  public Path lock() {
+    return store.lock("certificates");
+  }
+
+  public Path file(TreeName tree) {
+    return store.certificates().resolve(tree + ".json");
+  }
+
+  /** Returns the JUnit XML that stands beside a tree's certificate. */
+  public Path junitFile(TreeName tree) {
+    return store.certificates().resolve("junit").resolve("TEST-" + tree + ".xml");
+  }
+
+  /** Returns a tree's certificate, and refuses one that is damaged or was edited. */
+  public Optional<Certificate> read(TreeName tree) {
+    Path file = file(tree);
+    Optional<Certificate> found = CERTIFICATE.readIfPresent(file);
+    if (found.isPresent() && !(found.get().tree().equals(tree) && isSealed(file))) {
+      throw new HpcException(file + " was edited or renamed after it was written. " + REMEDY);
+    }
+    return found;
+  }
+
+  /** Makes this the tree's certificate, and keeps the one that it replaces. */
+  public void write(Certificate certificate) {
+    Path file = file(certificate.tree());
+    if (Files.exists(file)) {
+      String written =
+          Instant.ofEpochMilli(file.toFile().lastModified()).toString().replace(":", "");
+      Path history = store.certificates().resolve("history").resolve(certificate.tree().toString());
+      AtomicFiles.copy(file, history.resolve(written + ".json"));
+    }
+    String text = CERTIFICATE.text(certificate);
+    AtomicFiles.write(
+        file, SEAL.matcher(text).replaceFirst("\"seal\": \"" + checksum(text) + "\""));
+    AtomicFiles.write(junitFile(certificate.tree()), JUnitReport.of(certificate));
+  }
+
+  public Optional<Withdrawal> withdrawal(TreeName tree) {
+    return WITHDRAWAL.readIfPresent(withdrawalFile(tree));
+  }
+
+  public void withdraw(TreeName tree, Withdrawal withdrawal) {
+    WITHDRAWAL.write(withdrawalFile(tree), withdrawal);
+  }
+
+  /** Undoes a withdrawal, and returns whether there was one. */
+  public boolean reinstate(TreeName tree) {
+    boolean withdrawn = Files.exists(withdrawalFile(tree));
+    Folders.delete(withdrawalFile(tree));
+    return withdrawn;
+  }
+
+  private Path withdrawalFile(TreeName tree) {
+    return store.certificates().resolve("withdrawn").resolve(tree + ".json");
+  }
+
+  private static boolean isSealed(Path file) {
+    try {
+      String text = Files.readString(file);
+      Matcher seal = SEAL.matcher(text);
+      return seal.find() && seal.group(1).equals(checksum(text));
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+
+  /** Covers the text and not the record, so that it holds for a reader of any later version. */
+  private static String checksum(String text) {
+    return Sha256.of(
+        SEAL.matcher(text).replaceFirst("").replace("\r\n", "\n").replace("\uFEFF", "").strip());
+  }
+}

@@ -1,0 +1,22 @@
+package org.hpcsite.smoke.certificate;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hpcsite.smoke.probe.Link;
+import org.hpcsite.smoke.probe.ProbeReport;
+import org.hpcsite.smoke.rules.Run;
+import org.hpcsite.smoke.verdict.Finding;
+
+/** What a certification has gathered so far. Its lists grow as the suite runs. */
+public record Evidence(
+    List<Finding> findings, List<Run> runs, List<ProbeReport> probes, List<Link> gpuPeers) {
+
+  public static Evidence none() {
+    return new Evidence(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  }
+
+  /** Whether anything so far stands in the way of certification. */
+  public boolean objects() {
+    return findings.stream().anyMatch(Finding::objects);
+  }
+}

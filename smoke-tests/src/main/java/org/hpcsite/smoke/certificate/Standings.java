@@ -1,0 +1,109 @@
+package org.hpcsite.smoke.certificate;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.certificate.Standing.State;
+import org.hpcsite.smoke.verdict.Finding;
+import org.hpcsite.smoke.verdict.Verdict;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** Works out each tree's standing from the store alone, with no lock and no write access. */
+public final class Standings {
+  private Standings() {}
+
+  /** Returns a standing for each tree. Give all the trees of a name: one can unseat another. */
+  public static List<Standing> of(Store store, List<InstalledTree> trees) {
+    Certificates certificates = new Certificates(store);
+    List<Standing> alone = trees.stream().map(tree -> alone(certificates, tree)).toList();
+    List<Certificate> current =
+        alone.stream()
+            .filter(
+                standing -> standing.state() != State.WITHDRAWN && standing.state() != State.STALE)
+            .map(Standing::certificate)
+            .filter(Objects::nonNull)
+            .toList();
+    return alone.stream().map(standing -> standing.unless(own -> overtaken(own, current))).toList();
+  }
+
+  private static Standing alone(Certificates certificates, InstalledTree tree) {
+    try {
+      Optional<Withdrawal> withdrawal = certificates.withdrawal(tree.name());
+      Certificate certificate = certificates.read(tree.name()).orElse(null);
+      if (withdrawal.isPresent()) {
+        return new Standing(tree, State.WITHDRAWN, withdrawal.get().reason(), certificate);
+      }
+      return byCertificate(tree, certificate);
+    } catch (HpcException unreadable) {
+      return new Standing(tree, State.STALE, String.valueOf(unreadable.getMessage()), null);
+    }
+  }
+
+  private static Standing byCertificate(InstalledTree tree, @Nullable Certificate certificate) {
+    String uncertified =
+        tree.manifest().skippedChecks().isEmpty() ? "" : "built, not run on a device";
+    if (certificate == null) {
+      return new Standing(tree, State.INSTALL_VERIFIED, uncertified, null);
+    }
+    if (!certificate.key().equals(tree.key())) {
+      return certificate.verdict() == Verdict.CERTIFIED
+          ? new Standing(
+              tree,
+              State.STALE,
+              "it was built again: the certificate is for build "
+                  + certificate.key()
+                  + ", and this is "
+                  + tree.key(),
+              certificate)
+          : new Standing(tree, State.INSTALL_VERIFIED, uncertified, null);
+    }
+    String first =
+        certificate.objections().stream()
+            .findFirst()
+            .map(Finding::describe)
+            .orElse("no value met a rule");
+    return switch (certificate.verdict()) {
+      case FAILED -> new Standing(tree, State.FAILED, first, certificate);
+      case INCONCLUSIVE ->
+          new Standing(
+              tree,
+              State.INSTALL_VERIFIED,
+              "certification was inconclusive: " + first,
+              certificate);
+      case CERTIFIED ->
+          new Standing(tree, State.CERTIFIED, "", certificate)
+              .unless(own -> own.build().changeIn(tree));
+    };
+  }
+
+  /** Looks in later certificates for another answer from this source, or for a new driver. */
+  private static Optional<String> overtaken(Certificate own, List<Certificate> all) {
+    Certificate.Peer contradicted = new Certificate.Peer(own.tree().toString(), own.key(), false);
+    String driver = own.machine().driver();
+    for (Certificate other : all) {
+      if (other.comparedWith().contains(contradicted) && !own.isLaterThan(other)) {
+        return Optional.of(
+            other.tree() + ", from the same source, gave another answer. Withdraw the wrong one.");
+      }
+      String otherDriver = other.machine().driver();
+      boolean sameTarget = other.site().equals(own.site()) && other.backend().equals(own.backend());
+      if (driver != null
+          && otherDriver != null
+          && !driver.equals(otherDriver)
+          && sameTarget
+          && other.isLaterThan(own)) {
+        return Optional.of(
+            "the GPU driver was "
+                + driver
+                + ", and "
+                + other.tree()
+                + " has since found "
+                + otherDriver);
+      }
+    }
+    return Optional.empty();
+  }
+}

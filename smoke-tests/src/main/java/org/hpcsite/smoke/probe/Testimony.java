@@ -1,0 +1,56 @@
+package org.hpcsite.smoke.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the witness saw in one process of a run.
+ *
+ * @param code the real paths of its executable and libraries
+ * @param mpiLibraries those of them that are an MPI
+ * @param world its place in the locked MPI, if it called MPI_Finalize by name
+ * @param gpus those on which it had a context
+ */
+public record Testimony(
+    List<String> code,
+    List<String> mpiLibraries,
+    boolean startedMpi,
+    @Nullable World world,
+    List<Gpu> gpus) {
+
+  /** A process's rank in MPI_COMM_WORLD, and that world's size. */
+  public record World(int rank, int size) {}
+
+  /** Reads what each process of a run left in the witness's folder. */
+  public static List<Testimony> readAll(Path folder) {
+    return Folders.list(folder).stream().map(Testimony::read).toList();
+  }
+
+  private static Testimony read(Path file) {
+    Facts facts;
+    try {
+      facts = Facts.marked("", new String(Files.readAllBytes(file), UTF_8));
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+    List<World> worlds =
+        facts.all("world", f -> new World(Integer.parseInt(f.get(0)), Integer.parseInt(f.get(1))));
+    return new Testimony(
+        facts.all("code", fields -> String.join("\t", fields)),
+        facts.all("mpi", fields -> fields.get(0)),
+        facts.all("mpi", fields -> fields.get(1)).contains("1"),
+        worlds.isEmpty() ? null : worlds.get(0),
+        facts.all("gpu", Gpu::of));
+  }
+
+  boolean loadedGpuDriver() {
+    return code.stream().anyMatch(path -> path.contains("/libcuda.so"));
+  }
+}

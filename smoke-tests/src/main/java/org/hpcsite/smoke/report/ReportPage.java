@@ -1,0 +1,60 @@
+package org.hpcsite.smoke.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.hpcsite.smoke.markup.Markup.element;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.certificate.Standing;
+import org.hpcsite.smoke.markup.Markup;
+
+/** One HTML page that needs no other file, no script and no network. */
+public final class ReportPage {
+  private static final String PAGE =
+      """
+      <!DOCTYPE html>
+      <html lang="en">
+      <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <title>Validated releases</title>
+      <style>
+      %s</style>
+      </head>
+      %s
+      </html>
+      """;
+
+  private ReportPage() {}
+
+  /**
+   * Returns the page.
+   *
+   * @param subject which store this is, and when it was read
+   * @param more sections to show between the matrix and the evidence
+   */
+  public static String html(String subject, List<Standing> standings, List<Markup> more) {
+    List<Standing> sorted = standings.stream().sorted(Matrix.NEWEST_FIRST).toList();
+    return PAGE.formatted(
+        style(),
+        element(
+            "body",
+            element("h1", "Validated releases"),
+            element("p", subject).with("class", "quiet"),
+            sorted.isEmpty() ? element("p", "No tree is installed.") : Matrix.of(sorted),
+            more,
+            sorted.stream().map(EvidenceSection::of).toList()));
+  }
+
+  private static String style() {
+    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw HpcException.cannot("read the report's style sheet", e);
+    }
+  }
+}

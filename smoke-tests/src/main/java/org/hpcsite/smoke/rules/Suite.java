@@ -1,0 +1,113 @@
+package org.hpcsite.smoke.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.project.smoke.ValueRule;
+import org.hpcsite.smoke.verdict.Check;
+import org.hpcsite.smoke.verdict.Finding;
+
+/**
+ * The smoke cases that one backend runs.
+ *
+ * @param ranks the counts that replace every case's own; empty to keep those
+ */
+public record Suite(List<SmokeCase> cases, String backend, List<Integer> ranks) {
+
+  /** Selects the backend's cases from all those of an hpc.yaml. */
+  public static Suite of(List<SmokeCase> all, String backend, List<Integer> ranks) {
+    return new Suite(
+        all.stream().filter(smokeCase -> smokeCase.runsOn(backend)).toList(),
+        backend,
+        ranks.stream().distinct().sorted().toList());
+  }
+
+  /** The rank counts that a case is run at, ascending. */
+  public List<Integer> ranksOf(SmokeCase smokeCase) {
+    return ranks.isEmpty() ? smokeCase.ranksOn(backend) : ranks;
+  }
+
+  public int mostRanks() {
+    return cases.stream().flatMap(smokeCase -> ranksOf(smokeCase).stream()).reduce(1, Math::max);
+  }
+
+  public int mostThreads() {
+    return cases.stream().map(SmokeCase::threads).reduce(1, Math::max);
+  }
+
+  /** Finds what limits or prevents a verdict, before anything runs. */
+  public List<Finding> review(String site, boolean mustSpanNodes) {
+    if (cases.isEmpty()) {
+      return List.of(
+          Check.SUITE.inconclusive(
+              "hpc.yaml has no smoke cases for backend "
+                  + backend
+                  + ". Add one under smoke, and install again."));
+    }
+    List<Finding> findings = new ArrayList<>();
+    cases.forEach(
+        c -> review(c, site + "/" + backend).forEach(f -> findings.add(f.inCase(c.name()))));
+    if (rules().noneMatch(rule -> rule.agree().compares() || standsAlone(rule))) {
+      findings.add(
+          Check.SUITE.inconclusive(
+              "no value has a rule, so no answer could be wrong. Give one agree, expect, min or max, and install again."));
+    } else if (rules().noneMatch(Suite::knowsTheAnswer)) {
+      findings.add(
+          Check.SUITE.noted(
+              "no value has a known answer or bounds, so one that is equally wrong everywhere would pass"));
+    }
+    if (mustSpanNodes && mostRanks() < 2) {
+      findings.add(
+          Check.NODES.inconclusive(
+              "the recipe requires a run over two nodes, and no case has two ranks"));
+    }
+    if (!ranks.isEmpty()) {
+      findings.add(
+          Check.SUITE.noted("hpc.ranks replaced the rank counts of hpc.yaml with " + ranks));
+    }
+    return findings;
+  }
+
+  private List<Finding> review(SmokeCase smokeCase, String target) {
+    List<Finding> findings = new ArrayList<>();
+    List<Integer> counts = ranksOf(smokeCase);
+    if (counts.size() < 2
+        && smokeCase.values().values().stream().anyMatch(rule -> rule.agree().compares())) {
+      findings.add(
+          Check.SUITE.inconclusive(
+              "its values must agree across rank counts, and a single rank count, "
+                  + counts.get(0)
+                  + ", is no comparison. Give "
+                  + (ranks.isEmpty() ? "the case" : "hpc.ranks")
+                  + " two or more."));
+    }
+    for (ValueRule rule : smokeCase.values().values()) {
+      if (!rule.floor().isEmpty() && !rule.floor().containsKey(target)) {
+        findings.add(
+            Check.FLOOR
+                .noted(
+                    "no floor for "
+                        + target
+                        + ", only for "
+                        + String.join(", ", rule.floor().keySet()))
+                .ofValue(rule.name()));
+      }
+    }
+    return findings;
+  }
+
+  private Stream<ValueRule> rules() {
+    return cases.stream().flatMap(smokeCase -> smokeCase.values().values().stream());
+  }
+
+  private static boolean standsAlone(ValueRule rule) {
+    return rule.expect() != null || rule.min() != null || rule.max() != null;
+  }
+
+  /** A value that echoes the rank count or the backend is no answer. */
+  private static boolean knowsTheAnswer(ValueRule rule) {
+    return standsAlone(rule) && !Objects.toString(rule.expect(), "").contains("{");
+  }
+}

@@ -1,0 +1,78 @@
+package org.hpcsite.smoke.values;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Locale;
+import java.util.Optional;
+import org.hpcsite.project.smoke.Tolerance;
+
+/** A value beside the reference that it should match, each as it was printed. */
+public record Comparison(String reference, String value) {
+
+  /** Whether the value is near enough. A NaN never is, and text is only to the same text. */
+  public boolean within(Tolerance tolerance) {
+    if (Numbers.notFinite(reference) || Numbers.notFinite(value)) {
+      return false;
+    }
+    Optional<BigDecimal> left = Numbers.parse(reference);
+    Optional<BigDecimal> right = Numbers.parse(value);
+    if (left.isEmpty() || right.isEmpty()) {
+      return tolerance.exact() && reference.equals(value);
+    }
+    double a = left.get().doubleValue();
+    double b = right.get().doubleValue();
+    Integer ulps = tolerance.ulps();
+    Double relative = tolerance.relative();
+    Double absolute = tolerance.absolute();
+    if (ulps != null) {
+      return ulps(a, b).compareTo(BigInteger.valueOf(ulps)) <= 0;
+    }
+    if (relative != null) {
+      return Math.abs(a - b) <= relative * Math.abs(a);
+    }
+    if (absolute != null) {
+      return Math.abs(a - b) <= absolute;
+    }
+    // Not as doubles: two 64-bit checksums can round to the same one.
+    return tolerance.exact() && left.get().compareTo(right.get()) == 0;
+  }
+
+  /** The distance in words, such as "1 ulp apart (2.2e-16 relative, 2.2e-16 absolute)". */
+  public String distance() {
+    Optional<BigDecimal> left = Numbers.parse(reference);
+    Optional<BigDecimal> right = Numbers.parse(value);
+    if (left.isEmpty() || right.isEmpty()) {
+      return reference.equals(value) ? "the same text, not a number" : "different text";
+    }
+    if (left.get().compareTo(right.get()) == 0) {
+      return "equal";
+    }
+    double a = left.get().doubleValue();
+    double b = right.get().doubleValue();
+    BigInteger ulps = ulps(a, b);
+    if (ulps.signum() == 0) {
+      return "different beyond a double's precision";
+    }
+    String steps =
+        ulps.bitLength() < 20
+            ? ulps.toString()
+            : String.format(Locale.ROOT, "%.1e", ulps.doubleValue());
+    return String.format(
+        Locale.ROOT,
+        "%s %s apart (%s%.2e absolute)",
+        steps,
+        ulps.equals(BigInteger.ONE) ? "ulp" : "ulps",
+        a == 0 ? "" : String.format(Locale.ROOT, "%.2e relative, ", Math.abs((a - b) / a)),
+        Math.abs(a - b));
+  }
+
+  private static BigInteger ulps(double a, double b) {
+    return position(a).subtract(position(b)).abs();
+  }
+
+  /** Numbers the doubles in order, with both zeros at 0. */
+  private static BigInteger position(double x) {
+    BigInteger magnitude = BigInteger.valueOf(Double.doubleToLongBits(Math.abs(x)));
+    return x < 0 ? magnitude.negate() : magnitude;
+  }
+}

@@ -1,0 +1,63 @@
+package org.hpcsite.smoke.verdict;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One check's answer, with the case, rank count and value that it concerns, if any. */
+public record Finding(
+    Outcome outcome,
+    Check check,
+    @Nullable String smokeCase,
+    @Nullable Integer ranks,
+    @Nullable String value,
+    String message) {
+
+  /** How a check came out. A note tells the reader a limit of the evidence, and decides nothing. */
+  public enum Outcome {
+    PASSED,
+    NOTED,
+    FAILED,
+    INCONCLUSIVE;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Whether this stands in the way of certification. */
+  public boolean objects() {
+    return outcome == Outcome.FAILED || outcome == Outcome.INCONCLUSIVE;
+  }
+
+  public Finding inCase(String name) {
+    return new Finding(outcome, check, name, ranks, value, message);
+  }
+
+  public Finding atRanks(int count) {
+    return new Finding(outcome, check, smokeCase, count, value, message);
+  }
+
+  public Finding ofValue(String name) {
+    return new Finding(outcome, check, smokeCase, ranks, name, message);
+  }
+
+  /** What the finding concerns, such as "energy np=4 total"; else the check's name. */
+  public String subject() {
+    String subject =
+        Stream.of(smokeCase, ranks == null ? null : "np=" + ranks, value)
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining(" "));
+    return smokeCase == null ? (check + " " + subject).strip() : subject;
+  }
+
+  /** The subject and the message. */
+  public String describe() {
+    return subject() + ": " + message;
+  }
+}

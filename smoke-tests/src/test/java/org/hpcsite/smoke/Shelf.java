@@ -1,0 +1,109 @@
+package org.hpcsite.smoke;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.smoke.certificate.Binding;
+import org.hpcsite.smoke.certificate.Certificate;
+import org.hpcsite.smoke.certificate.Certificates;
+import org.hpcsite.smoke.certificate.Evidence;
+import org.hpcsite.smoke.certificate.Issuer;
+import org.hpcsite.smoke.certificate.Machine;
+import org.hpcsite.smoke.certificate.Standing;
+import org.hpcsite.smoke.certificate.Standings;
+import org.hpcsite.smoke.rules.AcrossRanks;
+import org.hpcsite.smoke.rules.Run;
+import org.hpcsite.smoke.verdict.Check;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.SourceIdentity;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+import org.jspecify.annotations.Nullable;
+
+/** A real store, with trees of one file and certificates of one value, "e". */
+public final class Shelf {
+  public final Store store;
+  public final Certificates certificates;
+  private final Path folder;
+  private String rule = "agree: exact";
+  private int made;
+
+  public Shelf(Path folder) {
+    this.folder = folder;
+    store = new Store(folder.resolve("store"));
+    certificates = new Certificates(store);
+  }
+
+  /** Sets the rules of the value. */
+  public void rule(String keys) {
+    rule = keys;
+  }
+
+  /** Installs a release of "heat", built from the source that has this name. */
+  public InstalledTree install(String version, String backend, String source) {
+    String key = "key" + made++;
+    Path build = store.build(key);
+    AtomicFiles.write(build.resolve("lib/libheat.so"), "code");
+    TreeName name = new TreeName("heat", version, backend);
+    Lock lock = new Lock("local", backend, null, List.of(), Map.of(), Map.of(), List.of(), "17");
+    SourceIdentity identity = new SourceIdentity(Sha256.of(source), "c0ffee", "v" + version, false);
+    Manifest.FILE.write(
+        build.resolve(Manifest.FILE_NAME),
+        new Manifest(
+            name,
+            "local",
+            key,
+            key,
+            Instant.now().toString(),
+            identity,
+            lock,
+            Map.of(),
+            List.of(),
+            Manifest.checksums(build)));
+    AtomicFiles.link(store.link(name), build);
+    return InstalledTree.read(build);
+  }
+
+  /** Certifies a tree, in a command of its own, as giving one answer at 1 and 4 ranks. */
+  public Certificate certify(InstalledTree tree, String answer) {
+    return certify(tree, "request" + made++, null, Cases.run(1, answer), Cases.run(4, answer));
+  }
+
+  public Certificate certify(
+      InstalledTree tree, String request, @Nullable String driver, Run... runs) {
+    SmokeCase smokeCase = Cases.withValue(folder, "pattern: 'e=(.*)', " + rule);
+    Evidence evidence = Evidence.none();
+    evidence.runs().addAll(List.of(runs));
+    evidence.findings().add(Check.BOUNDS.passed("in range"));
+    evidence
+        .findings()
+        .addAll(AcrossRanks.compare(smokeCase, List.of(runs), ranks -> runs[runs.length - 1]));
+    Machine machine = new Machine("mpirun", null, driver, null, "77", List.of("node1"));
+    return new Issuer(certificates, List.of(smokeCase))
+        .issue(Certificate.of(tree.manifest(), request, Binding.of(tree, null), machine, evidence));
+  }
+
+  public List<Standing> standings() {
+    return Standings.of(
+        store,
+        store.installed(
+            unreadable -> {
+              throw unreadable;
+            }));
+  }
+
+  /** Describes a tree's standing. */
+  public String standing(InstalledTree tree) {
+    return standings().stream()
+        .filter(s -> s.tree().name().equals(tree.name()))
+        .findFirst()
+        .orElseThrow()
+        .describe();
+  }
+}

@@ -1,0 +1,112 @@
+package org.hpcsite.smoke.certificate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.files.Folders;
+import org.hpcsite.smoke.Cases;
+import org.hpcsite.smoke.Shelf;
+import org.hpcsite.smoke.rules.Run;
+import org.hpcsite.smoke.verdict.Verdict;
+import org.hpcsite.store.InstalledTree;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IssuerTest {
+  private Shelf shelf;
+  private InstalledTree cpu;
+  private InstalledTree gpu;
+
+  @BeforeEach
+  void installTwoBackends(@TempDir Path folder) {
+    shelf = new Shelf(folder);
+    cpu = shelf.install("1.0", "cpu", "first");
+    gpu = shelf.install("1.0", "h100", "first");
+  }
+
+  @Test
+  void aLaterBackendIsComparedWithTheCertificatesAlreadyThere() {
+    shelf.certify(cpu, "1.5");
+    Certificate later = shelf.certify(gpu, "1.50");
+    assertThat(later.verdict()).isEqualTo(Verdict.CERTIFIED);
+    assertThat(later.comparedWith())
+        .containsExactly(new Certificate.Peer("heat-1.0-cpu", cpu.key(), true));
+  }
+
+  @Test
+  void twoAnswersLeaveNeitherCertifiedUntilOneIsWithdrawn() {
+    shelf.certify(cpu, "1.5");
+    shelf.certify(gpu, "1.5000000000000002");
+    assertThat(shelf.standing(gpu)).startsWith("failed").contains("heat-1.0-cpu", "1 ulp apart");
+    assertThat(shelf.standing(cpu)).startsWith("stale").contains("heat-1.0-h100");
+    assertThat(shelf.certify(cpu, "1.5").verdict()).isEqualTo(Verdict.FAILED);
+
+    shelf.certificates.withdraw(
+        gpu.name(), new Withdrawal("bad kernel", "someone", "2026-01-01T00:00:00Z"));
+    assertThat(shelf.certify(cpu, "1.5").verdict()).isEqualTo(Verdict.CERTIFIED);
+    assertThat(shelf.standing(cpu)).isEqualTo("certified");
+    assertThat(shelf.standing(gpu)).isEqualTo("withdrawn: bad kernel");
+  }
+
+  @Test
+  void backendsOfOneCommandFailTogetherWhicheverEndsFirst() {
+    shelf.certify(cpu, "both", null, Cases.run(1, "1"), Cases.run(4, "1"));
+    shelf.certify(gpu, "both", null, Cases.run(1, "2"), Cases.run(4, "2"));
+    assertThat(shelf.certificates.read(cpu.name()).orElseThrow().verdict())
+        .isEqualTo(Verdict.FAILED);
+    assertThat(shelf.certificates.read(gpu.name()).orElseThrow().verdict())
+        .isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void revisionsAreComparedAndOtherSourcesAreNot() {
+    shelf.certify(cpu, "1");
+    assertThat(shelf.certify(shelf.install("1.1", "cpu", "second"), "2").verdict())
+        .isEqualTo(Verdict.CERTIFIED);
+    assertThat(shelf.certify(shelf.install("1.0-2", "cpu", "first"), "2").verdict())
+        .isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void theRuleAcrossBackendsIsSetApartFromTheRuleAcrossRanks() {
+    shelf.rule("agree: exact, acrossBackends: {relative: 0.01}");
+    shelf.certify(cpu, "1");
+    assertThat(shelf.certify(gpu, "1.001").verdict()).isEqualTo(Verdict.CERTIFIED);
+    assertThat(shelf.certify(gpu, "1.1").verdict()).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void backendsWithNoRankCountInCommonAreComparedOnlyIfRanksDoNotMatter() {
+    shelf.certify(cpu, "1");
+    Run[] runs = {Cases.run(2, "3"), Cases.run(3, "3")};
+    assertThat(shelf.certify(gpu, "a", null, runs).verdict()).isEqualTo(Verdict.FAILED);
+    shelf.rule("acrossBackends: exact");
+    assertThat(shelf.certify(gpu, "b", null, runs).verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+  }
+
+  @Test
+  void aBuildThatDisagreesWithItselfIsNoReferenceForOthers() {
+    shelf.certify(gpu, "a", null, Cases.run(1, "7"), Cases.run(4, "8"));
+    assertThat(shelf.certify(cpu, "1").verdict()).isEqualTo(Verdict.CERTIFIED);
+  }
+
+  @Test
+  void leavingOutTheRankCountThatFailedDoesNotCertify() {
+    shelf.certify(cpu, "a", null, Cases.run(1, "1"), Cases.run(4, "2"));
+    for (String request : List.of("b", "c")) {
+      assertThat(
+              shelf.certify(cpu, request, null, Cases.run(1, "1"), Cases.run(2, "1")).objections())
+          .singleElement()
+          .satisfies(
+              finding ->
+                  assertThat(finding.describe())
+                      .startsWith("energy np=4: this build failed here before"));
+    }
+    Certificate whole = shelf.certify(cpu, "1");
+    assertThat(whole.verdict()).isEqualTo(Verdict.CERTIFIED);
+    assertThat(whole.earlier()).hasSize(3).first().asString().contains("failed: energy np=4");
+    assertThat(Folders.files(shelf.store.certificates().resolve("history"))).isNotEmpty();
+  }
+}
