@@ -1,0 +1,12 @@
+/** A Stokes permeability solver. Start at {@link org.hpcsite.percola.Percola}. */
+module org.hpcsite.percola {
+  requires static org.jspecify;
+  requires com.fasterxml.jackson.core;
+  requires info.picocli;
+
+  exports org.hpcsite.percola;
+  exports org.hpcsite.percola.model;
+
+  opens org.hpcsite.percola.cli to
+      info.picocli;
+}

@@ -1,0 +1,58 @@
+package org.hpcsite.percola;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.percola.geometry.Cases;
+import org.hpcsite.percola.geometry.ComputedVoxels;
+import org.hpcsite.percola.geometry.Medium;
+import org.hpcsite.percola.geometry.Packing;
+import org.hpcsite.percola.geometry.Scan;
+import org.hpcsite.percola.input.SphereFile;
+import org.hpcsite.percola.model.Boundary;
+import org.hpcsite.percola.model.Lattice;
+import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.model.Sphere;
+import org.hpcsite.percola.model.Walls;
+
+/** A porous sample. Making one is cheap: no grid is built until it is solved. */
+public final class Geometry {
+  final Medium medium;
+
+  private Geometry(Medium medium) {
+    this.medium = medium;
+  }
+
+  /** Returns a small case with a known answer: eight spheres on 32³ cells, k = 5.71955 cells². */
+  public static Geometry smoke() {
+    return new Geometry(Cases.smoke());
+  }
+
+  /** Returns one periodic cell of a lattice, on a grid of that many cells a side. */
+  public static Geometry lattice(Lattice lattice, double solidFraction, int grid) {
+    return new Geometry(Cases.lattice(lattice, solidFraction, grid));
+  }
+
+  /** Returns spheres in a periodic unit box, which may overlap. */
+  public static Geometry spheres(List<Sphere> spheres, int grid) {
+    return new Geometry(Packing.of(spheres, grid));
+  }
+
+  /** Reads spheres from a table of x, y, z and r. */
+  public static Geometry spheres(Path file, int grid) {
+    return spheres(SphereFile.read(file), grid);
+  }
+
+  /** Tells pore from solid. It must give every rank the same answers, and be safe for threads. */
+  public interface Pores {
+    boolean isPore(int x, int y, int z);
+  }
+
+  /** Returns an image that a function describes. Each rank asks mostly about its own slices. */
+  public static Geometry voxels(Size size, Pores pores, Boundary boundary, Walls walls) {
+    return new Geometry(new Scan(new ComputedVoxels(size, pores::isPore), boundary, walls));
+  }
+
+  public Size size() {
+    return medium.size();
+  }
+}

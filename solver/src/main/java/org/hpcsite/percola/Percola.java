@@ -1,0 +1,33 @@
+package org.hpcsite.percola;
+
+import org.hpcsite.percola.comm.Alone;
+import org.hpcsite.percola.model.Options;
+import org.hpcsite.percola.model.Permeability;
+
+/**
+ * Solves in this process alone, with no MPI. {@link World} solves on a launcher's ranks.
+ *
+ * <pre>{@code
+ * double k = Percola.permeability(Geometry.lattice(Lattice.SC, 0.216, 64)).k();
+ * }</pre>
+ *
+ * <p>The native libraries are found through the system property {@code percola.library.path}, else
+ * the variable {@code PERCOLA_LIBRARY_PATH}, else {@code java.library.path}.
+ */
+public final class Percola {
+  private Percola() {}
+
+  /** Solves with {@link Options#defaults}. */
+  public static Permeability permeability(Geometry geometry) {
+    return permeability(geometry, Options.defaults());
+  }
+
+  /**
+   * Solves. Several threads may do so at once.
+   *
+   * @throws PercolaException if the sample is refused, or the solve does not converge
+   */
+  public static Permeability permeability(Geometry geometry, Options options) {
+    return new World(new Alone()).permeability(geometry, options);
+  }
+}

@@ -1,0 +1,74 @@
+package org.hpcsite.percola;
+
+import java.util.function.Consumer;
+import org.hpcsite.percola.comm.Communicator;
+import org.hpcsite.percola.comm.Mpi;
+import org.hpcsite.percola.kernel.Hardware;
+import org.hpcsite.percola.model.Options;
+import org.hpcsite.percola.model.Permeability;
+import org.hpcsite.percola.stokes.Progress;
+import org.hpcsite.percola.stokes.Study;
+
+/**
+ * The ranks that a launcher started, or this process alone if there is no launcher.
+ *
+ * <pre>{@code
+ * World.run(world -> {
+ *   Permeability result = world.permeability(Geometry.smoke(), Options.defaults());
+ *   if (world.rank() == 0) {
+ *     System.out.println(result.k());
+ *   }
+ * });
+ * }</pre>
+ *
+ * <p>Where MPI uses UCX, set {@code UCX_ERROR_SIGNALS} to nothing before the JVM starts, or UCX
+ * takes signals that the JVM uses for a crash.
+ */
+public final class World {
+  private final Communicator comm;
+  private volatile boolean ended;
+
+  World(Communicator comm) {
+    this.comm = comm;
+  }
+
+  /**
+   * Starts MPI if there is a launcher, runs the work, and ends MPI. Under a launcher, call it once.
+   * An exception that leaves the work on only some ranks is printed and ends the whole job, so that
+   * no rank waits for ever.
+   */
+  public static void run(Consumer<World> work) {
+    Mpi.run(
+        comm -> {
+          World world = new World(comm);
+          try {
+            work.accept(world);
+          } finally {
+            world.ended = true;
+          }
+          return world;
+        },
+        Throwable::printStackTrace);
+  }
+
+  public int rank() {
+    return comm.rank();
+  }
+
+  public int size() {
+    return comm.size();
+  }
+
+  /**
+   * Solves on all ranks, each of which must make this call with equal arguments.
+   *
+   * @throws PercolaException if the sample is refused, or the solve does not converge
+   */
+  public Permeability permeability(Geometry geometry, Options options) {
+    if (ended) {
+      throw new IllegalStateException("A World can be used only within World.run.");
+    }
+    Hardware hardware = Hardware.choose(options.threads(), comm.localSize());
+    return Study.run(geometry.medium, options, comm, hardware, Progress.SILENT).result();
+  }
+}

@@ -1,0 +1,100 @@
+package org.hpcsite.percola.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hpcsite.percola.geometry.Cases;
+import org.hpcsite.percola.geometry.Medium;
+import org.hpcsite.percola.geometry.Packing;
+import org.hpcsite.percola.input.SphereFile;
+import org.hpcsite.percola.model.Lattice;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The options that name a sample. */
+final class GeometryOptions {
+  /** A built-in sample. */
+  enum Case {
+    SMOKE,
+    TILE
+  }
+
+  @Option(
+      names = "--case",
+      paramLabel = "smoke|tile",
+      description = "A built-in sample: 8 spheres on 32^3 cells, or 48^3 cells a rank.")
+  @Nullable Case builtIn;
+
+  @Option(names = "--lattice", paramLabel = "sc|bcc|fcc", description = "A lattice of spheres.")
+  @Nullable Lattice lattice;
+
+  @Option(names = "--solid-fraction", paramLabel = "F", description = "The lattice's solid part.")
+  @Nullable Double solidFraction;
+
+  @Option(
+      names = "--spheres",
+      paramLabel = "FILE",
+      description = "A table of x,y,z,r in a periodic unit box.")
+  @Nullable Path spheres;
+
+  @Option(names = "--grid", paramLabel = "N", description = "Cells a side, for spheres.")
+  @Nullable Integer grid;
+
+  @Mixin ImageOptions image = new ImageOptions();
+
+  boolean isGiven() {
+    return builtIn != null || lattice != null || spheres != null || image.isGiven();
+  }
+
+  /** Refuses options that do not name exactly one sample, without reading any file. */
+  void validate(CommandLine command) {
+    List<String> given = new ArrayList<>();
+    addIf(builtIn != null, "--case", given);
+    addIf(lattice != null, "--lattice", given);
+    addIf(spheres != null, "--spheres", given);
+    addIf(image.isGiven(), "--image", given);
+    if (given.size() != 1) {
+      throw new ParameterException(
+          command,
+          "Give one of --case, --lattice, --spheres and --image"
+              + (given.isEmpty() ? "." : ", not " + String.join(" and ", given) + "."));
+    }
+    String sample = given.get(0);
+    pair(command, sample, "--grid", lattice != null || spheres != null, grid != null);
+    pair(command, sample, "--solid-fraction", lattice != null, solidFraction != null);
+    for (String option : image.detailsGiven()) {
+      pair(command, sample, option, image.isGiven(), true);
+    }
+  }
+
+  private static void addIf(boolean condition, String name, List<String> names) {
+    if (condition) {
+      names.add(name);
+    }
+  }
+
+  private static void pair(
+      CommandLine command, String sample, String option, boolean wanted, boolean given) {
+    if (wanted != given) {
+      throw new ParameterException(
+          command, sample + (wanted ? " needs " : " takes no ") + option + ".");
+    }
+  }
+
+  /** Returns the sample that valid options name. Reads files, but makes no collective call. */
+  Medium open(int ranks) {
+    if (builtIn != null) {
+      return builtIn == Case.SMOKE ? Cases.smoke() : Cases.tile(ranks);
+    }
+    if (lattice != null && solidFraction != null && grid != null) {
+      return Cases.lattice(lattice, solidFraction, grid);
+    }
+    if (spheres != null && grid != null) {
+      return Packing.of(SphereFile.read(spheres), grid);
+    }
+    return image.open();
+  }
+}

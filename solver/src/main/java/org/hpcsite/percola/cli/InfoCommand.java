@@ -1,0 +1,66 @@
+package org.hpcsite.percola.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.OptionalInt;
+import org.hpcsite.percola.comm.Communicator;
+import org.hpcsite.percola.comm.MpiLibrary;
+import org.hpcsite.percola.comm.Post;
+import org.hpcsite.percola.kernel.Backend;
+import org.hpcsite.percola.kernel.Hardware;
+import picocli.CommandLine.Command;
+
+/** Prints what this build can do, and where each rank runs. */
+@Command(description = "Load the native libraries and say what they can do.", sortOptions = false)
+final class InfoCommand implements Subcommand {
+  @Override
+  public void run(Console console) {
+    console.onRanks(comm -> report(comm, console));
+  }
+
+  private static Communicator report(Communicator comm, Console console) {
+    MpiLibrary mpi = comm.agree(MpiLibrary::load);
+    Hardware hardware = comm.agree(() -> Hardware.choose(OptionalInt.empty(), comm.localSize()));
+    String device = comm.agree(() -> describe(hardware, comm));
+    Post post = new Post(comm);
+    ("host=" + host() + " threads=" + hardware.threads() + " " + device)
+        .chars()
+        .forEach(character -> post.add(0, character));
+    long[][] ranks = post.deliver();
+    if (comm.rank() == 0) {
+      console.line(
+          "percola=%s backend=%s %s mpi=true mpiName=%s mpiVersion=%s ranks=%d threads=%d",
+          Main.version(),
+          Backend.name(),
+          device,
+          mpi.name(),
+          mpi.version(),
+          comm.size(),
+          hardware.threads());
+      for (int rank = 0; rank < ranks.length; rank++) {
+        StringBuilder text = new StringBuilder();
+        for (long character : ranks[rank]) {
+          text.append((char) character);
+        }
+        console.line("rank %d: %s", rank, text);
+      }
+    }
+    return comm;
+  }
+
+  private static String describe(Hardware hardware, Communicator comm) {
+    try (Backend backend = new Backend(hardware, comm)) {
+      return backend.describe();
+    }
+  }
+
+  // InetAddress would ask the name service, which can take seconds on a compute node.
+  private static String host() {
+    try {
+      return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+    } catch (IOException e) {
+      return "unknown";
+    }
+  }
+}

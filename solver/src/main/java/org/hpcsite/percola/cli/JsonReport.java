@@ -1,0 +1,98 @@
+package org.hpcsite.percola.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.hpcsite.percola.stokes.Result;
+import org.hpcsite.percola.stokes.Timing;
+
+/** Writes a report for programs. Fields may be added; one that changes raises the format. */
+final class JsonReport {
+  private static final int FORMAT = 1;
+
+  private JsonReport() {}
+
+  static void write(Report report, OutputStream out) throws IOException {
+    try (JsonGenerator json = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter()) {
+      boolean several = report.results().size() > 1;
+      Result summary = report.summary();
+      json.writeStartObject();
+      json.writeNumberField("format", FORMAT);
+      json.writeStringField("version", Main.version());
+      json.writeStringField("grid", report.size().toString());
+      json.writeStringField("axis", several ? "all" : summary.axis().toString());
+      write(summary, json);
+      if (several) {
+        writeAxes(report.results(), json);
+      }
+      json.writeNumberField("tolerance", report.tolerance());
+      writeRun(report, summary.timing(), json);
+      json.writeArrayFieldStart("warnings");
+      for (String warning : summary.warnings()) {
+        json.writeString(warning);
+      }
+      json.writeEndArray();
+      json.writeEndObject();
+      json.writeRaw('\n');
+    }
+  }
+
+  private static void write(Result result, JsonGenerator json) throws IOException {
+    json.writeNumberField("k", result.k());
+    json.writeStringField("kHex", Double.toHexString(result.k()));
+    json.writeNumberField("kGrid", result.kGrid());
+    json.writeFieldName("errorEstimate");
+    write(result.errorEstimate(), json);
+    json.writeNumberField("iterations", result.iterations());
+    json.writeNumberField("divergence", result.divergence());
+    json.writeStringField("digest", result.digest());
+    json.writeNumberField("porosity", result.porosity());
+    json.writeNumberField("connectedPorosity", result.connectedPorosity());
+  }
+
+  private static void write(OptionalDouble value, JsonGenerator json) throws IOException {
+    if (value.isPresent()) {
+      json.writeNumber(value.getAsDouble());
+    } else {
+      json.writeNull();
+    }
+  }
+
+  private static void writeAxes(List<Result> results, JsonGenerator json) throws IOException {
+    json.writeObjectFieldStart("axes");
+    for (Result result : results) {
+      json.writeObjectFieldStart(result.axis().toString());
+      write(result, json);
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+    json.writeArrayFieldStart("tensor");
+    for (Result row : results) {
+      json.writeStartArray();
+      for (Result column : results) {
+        write(column.component(row.axis()), json);
+      }
+      json.writeEndArray();
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeRun(Report report, Timing timing, JsonGenerator json)
+      throws IOException {
+    Report.Run run = report.run();
+    json.writeStringField("backend", run.backend());
+    json.writeStringField("communicator", run.communicator());
+    json.writeNumberField("ranks", run.ranks());
+    json.writeNumberField("threads", run.threads());
+    json.writeStringField("block", run.block().toString());
+    json.writeNumberField("setUpSeconds", timing.setUpSeconds());
+    json.writeNumberField("solveSeconds", timing.solveSeconds());
+    json.writeNumberField("iterationMaxSeconds", timing.slowestIteration());
+    json.writeNumberField("iterationMinSeconds", timing.fastestIteration());
+    json.writeNumberField("imbalancePercent", 100 * timing.imbalance());
+    json.writeNumberField("mcellsPerSecondPerRank", report.megacellsPerSecondPerRank(timing));
+  }
+}

@@ -1,0 +1,116 @@
+package org.hpcsite.percola.cli;
+
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.hpcsite.percola.comm.Launcher;
+import org.hpcsite.percola.comm.SharedFailure;
+import org.hpcsite.percola.model.PercolaException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** Steady Stokes flow through porous samples. Exits with 0, with 1 on failure, or 2 on misuse. */
+@Command(
+    name = "percola",
+    description = "Computes the Stokes permeability of a porous sample.",
+    synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+  private static final int FAILED = 1;
+  private static final int MISUSED = 2;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(args, writer(System.out), writer(System.err)));
+  }
+
+  private static PrintWriter writer(OutputStream stream) {
+    return new PrintWriter(stream, true, Charset.defaultCharset());
+  }
+
+  static int run(String[] args, PrintWriter out, PrintWriter err) {
+    // Under a launcher, all ranks meet most failures alike, and one report is enough.
+    boolean first = true;
+    try {
+      Optional<Launcher> launcher = Launcher.detect(System.getenv());
+      first = launcher.isEmpty() || launcher.get().rank() == 0;
+      CommandLine.ParseResult parsed = parser(args).parseArgs(args);
+      CommandLine.ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+      if (parsed.isVersionHelpRequested()) {
+        out.println("percola " + version());
+      } else if (chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested()) {
+        chosen.commandSpec().commandLine().usage(out);
+      } else if (chosen.commandSpec().userObject() instanceof Subcommand command) {
+        command.run(new Console(out, err));
+      } else {
+        chosen.commandSpec().commandLine().usage(err);
+        return MISUSED;
+      }
+      return 0;
+    } catch (ParameterException e) {
+      if (first) {
+        err.println("percola: " + e.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
+        err.println("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+      }
+      return first ? MISUSED : lingerThen(MISUSED);
+    } catch (PercolaException | OutOfMemoryError e) {
+      if (first || !(e instanceof SharedFailure)) {
+        new Console(out, err).failure("", e);
+      }
+      return FAILED;
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  // A launcher ends all ranks when one fails, which could be before rank 0 has said why.
+  private static int lingerThen(int status) {
+    try {
+      Thread.sleep(2000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return status;
+  }
+
+  // Reading a command's annotations takes milliseconds, so only the one that is named is read.
+  private static CommandLine parser(String[] args) {
+    Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("permeability", PermeabilityCommand::new);
+    commands.put("decompose", DecomposeCommand::new);
+    commands.put("info", InfoCommand::new);
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      commands.keySet().retainAll(Set.of(args[0]));
+    }
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
+    CommandLine parser = new CommandLine(new Main());
+    commands.forEach((name, command) -> parser.addSubcommand(name, command.get()));
+    return parser.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "unknown");
+  }
+}

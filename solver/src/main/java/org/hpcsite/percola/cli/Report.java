@@ -1,0 +1,57 @@
+package org.hpcsite.percola.cli;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.hpcsite.percola.grid.Box;
+import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.stokes.Result;
+import org.hpcsite.percola.stokes.Timing;
+
+/** All that a run of {@code percola permeability} found: one result for each axis solved. */
+record Report(Size size, List<Result> results, double tolerance, Run run) {
+  /**
+   * How it ran.
+   *
+   * @param block rank 0's cells
+   */
+  record Run(String backend, String communicator, int ranks, int threads, Box block) {}
+
+  /** Returns the only result, or one for several axes: mean permeabilities and the worst errors. */
+  Result summary() {
+    Result first = results.get(0);
+    if (results.size() == 1) {
+      return first;
+    }
+    long digest = 0;
+    Set<String> warnings = new LinkedHashSet<>();
+    Timing timing = new Timing(0, 0, 0, 0, 0);
+    for (Result result : results) {
+      digest += Long.parseUnsignedLong(result.digest(), 16);
+      warnings.addAll(result.warnings());
+      timing =
+          result.iterations() > 0 ? result.timing().plus(timing) : timing.plus(result.timing());
+    }
+    return new Result(
+        first.axis(),
+        results.stream().mapToDouble(Result::k).average().orElseThrow(),
+        results.stream().mapToDouble(Result::kGrid).average().orElseThrow(),
+        Map.of(),
+        results.stream().flatMapToDouble(result -> result.errorEstimate().stream()).max(),
+        results.stream().mapToInt(Result::iterations).sum(),
+        first.porosity(),
+        results.stream().mapToDouble(Result::connectedPorosity).max().orElseThrow(),
+        results.stream().mapToDouble(Result::divergence).max().orElseThrow(),
+        String.format(Locale.ROOT, "%016x", digest),
+        List.copyOf(warnings),
+        timing);
+  }
+
+  /** Returns the millions of cells, solid ones too, that a rank iterates over in a second. */
+  double megacellsPerSecondPerRank(Timing timing) {
+    double seconds = timing.slowestIteration();
+    return seconds == 0 ? 0 : 1e-6 * (double) size.cells() / run.ranks / seconds;
+  }
+}

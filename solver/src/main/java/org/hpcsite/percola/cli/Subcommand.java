@@ -1,0 +1,6 @@
+package org.hpcsite.percola.cli;
+
+/** What a command does once its options are parsed. */
+interface Subcommand {
+  void run(Console console);
+}

@@ -1,0 +1,61 @@
+package org.hpcsite.percola.cli;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import org.hpcsite.percola.stokes.Result;
+
+/** Prints a report for people. */
+final class TextReport {
+  private TextReport() {}
+
+  static void print(Report report, Console console) {
+    Result summary = report.summary();
+    Report.Run run = report.run();
+    console.line(
+        "grid %s, backend %s, ranks %d, threads %d, rank 0's block %s",
+        report.size(), run.backend(), run.ranks(), run.threads(), run.block());
+    console.line("porosity %.4f, connected %.4f", summary.porosity(), summary.connectedPorosity());
+    for (Result result : report.results()) {
+      print(result, console);
+    }
+    if (report.results().size() > 1) {
+      printTensor(report.results(), console);
+    }
+    console.line(
+        "set-up %.2f s, solve %.2f s, %.2f ms an iteration",
+        summary.timing().setUpSeconds(),
+        summary.timing().solveSeconds(),
+        1e3 * summary.timing().slowestIteration());
+    for (String warning : summary.warnings()) {
+      console.err().println("warning: " + warning);
+    }
+  }
+
+  private static void print(Result result, Console console) {
+    console.line("k = %.7g cells^2 along %s", result.k(), result.axis());
+    if (result.errorEstimate().isPresent()) {
+      console.line(
+          "  this grid alone gives %.7g, with an estimated error of %.2g%%",
+          result.kGrid(), 100 * result.errorEstimate().getAsDouble());
+    }
+    console.line(
+        "  iterations %d, divergence %.1e, digest %s",
+        result.iterations(), result.divergence(), result.digest());
+  }
+
+  private static void printTensor(List<Result> results, Console console) {
+    console.line("tensor in cells^2, a column for each direction of the force:");
+    for (Result row : results) {
+      StringBuilder line = new StringBuilder("  " + row.axis());
+      for (Result column : results) {
+        OptionalDouble value = column.component(row.axis());
+        line.append(
+            value.isPresent()
+                ? String.format(Locale.ROOT, " %13.6e", value.getAsDouble())
+                : String.format(Locale.ROOT, " %13s", "-"));
+      }
+      console.line("%s", line);
+    }
+  }
+}

@@ -1,0 +1,249 @@
+package org.hpcsite.percola.geometry;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.hpcsite.percola.comm.Communicator;
+import org.hpcsite.percola.grid.Box;
+import org.hpcsite.percola.grid.Density;
+import org.hpcsite.percola.grid.Grid;
+import org.hpcsite.percola.grid.Team;
+import org.hpcsite.percola.model.Axis;
+import org.hpcsite.percola.model.PercolaException;
+import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.model.Sphere;
+
+/** Spheres in a periodic unit box, drawn on a grid with walls that are exact to second order. */
+public final class Packing implements Medium {
+  private static final int LEAST_GRID = 4;
+  private static final double WELL_RESOLVED = 4;
+
+  private final List<Sphere> spheres;
+  private final int repeated;
+  private final int grid;
+  private final Size copies;
+  private final Size size;
+
+  private Packing(List<Sphere> spheres, int repeated, int grid, Size copies) {
+    this.spheres = spheres;
+    this.repeated = repeated;
+    this.grid = grid;
+    this.copies = copies;
+    size = new Size(grid * copies.nx(), grid * copies.ny(), grid * copies.nz());
+  }
+
+  /** Returns the spheres on a grid of that many cells a side. */
+  public static Packing of(List<Sphere> spheres, int grid) {
+    if (grid < LEAST_GRID) {
+      throw new PercolaException(
+          "The grid must have at least " + LEAST_GRID + " cells a side, but has " + grid + ".");
+    }
+    if (spheres.isEmpty()) {
+      throw new PercolaException(
+          "There are no spheres, and a periodic box with no solid has no finite permeability.");
+    }
+    // A sphere given twice, or again as its own periodic image, would drag twice.
+    Set<List<Long>> seen = new HashSet<>();
+    List<Sphere> distinct = new ArrayList<>();
+    for (Sphere s : spheres) {
+      if (seen.add(List.of(key(s.x()), key(s.y()), key(s.z()), key(s.radius())))) {
+        distinct.add(new Sphere(inBox(s.x()), inBox(s.y()), inBox(s.z()), s.radius()));
+      }
+    }
+    return new Packing(distinct, spheres.size() - distinct.size(), grid, new Size(1, 1, 1));
+  }
+
+  private static double inBox(double coordinate) {
+    return coordinate - Math.floor(coordinate);
+  }
+
+  private static long key(double coordinate) {
+    return Math.round(inBox(coordinate) * 1e9) % 1_000_000_000;
+  }
+
+  /** Returns that many copies of the box along each axis. */
+  public Packing tiled(Size count) {
+    return new Packing(spheres, repeated, grid, count);
+  }
+
+  @Override
+  public Size size() {
+    return size;
+  }
+
+  @Override
+  public Domain domain(Axis flow) {
+    return new Domain(new Grid(size, 0b111), flow.index(), false);
+  }
+
+  @Override
+  public double leastPorosity() {
+    double porosity = 1;
+    for (Sphere sphere : spheres) {
+      porosity -= 4 * Math.PI / 3 * sphere.radius() * sphere.radius() * sphere.radius();
+    }
+    return Math.max(0, porosity);
+  }
+
+  @Override
+  public Density density(Communicator comm) {
+    // Equal tiles give equal blocks, as weak scaling wants.
+    if (copies.cells() > 1) {
+      return Density.even(size, leastPorosity());
+    }
+    int tile = Density.tileFor(size);
+    Box tiles = Density.tiles(size, tile);
+    Block sketch = new Block(domain(Axis.X), tiles);
+    Arrays.fill(sketch.pore, (byte) Block.WHOLE);
+    for (Ball ball : ballsNear(Box.of(size))) {
+      new Ball(ball.x() / tile, ball.y() / tile, ball.z() / tile, ball.radius() / tile)
+          .fill(sketch, tiles);
+    }
+    long[] counts = new long[(int) tiles.cells()];
+    int next = 0;
+    for (int z = 0; z < tiles.z1(); z++) {
+      for (int y = 0; y < tiles.y1(); y++) {
+        long area = (long) Math.min(tile, grid - y * tile) * Math.min(tile, grid - z * tile);
+        for (int x = 0, p = sketch.at(0, y, z); x < tiles.x1(); x++, p++) {
+          long cells = area * Math.min(tile, grid - x * tile);
+          counts[next++] = cells * (sketch.pore[p] & Block.WHOLE) / Block.WHOLE;
+        }
+      }
+    }
+    return new Density(size, tile, counts);
+  }
+
+  // Rounded so that moving by whole periods is exact. The two ranks that share a face across a
+  // periodic side see it through different images, and must agree on whether it is open.
+  private double inCells(double coordinate) {
+    return Math.rint(coordinate * grid * 0x1p30) * 0x1p-30;
+  }
+
+  // In an order that is the same on every rank, since it is the order of a rounded sum.
+  private List<Ball> ballsNear(Box box) {
+    List<Ball> near = new ArrayList<>();
+    int[] first = new int[3];
+    int[] last = new int[3];
+    for (Sphere sphere : spheres) {
+      double[] centre = {inCells(sphere.x()), inCells(sphere.y()), inCells(sphere.z())};
+      double radius = sphere.radius() * grid;
+      for (int axis = 0; axis < 3; axis++) {
+        first[axis] = (int) Math.ceil((box.low(axis) - radius - Ball.MARGIN - centre[axis]) / grid);
+        last[axis] =
+            (int) Math.floor((box.high(axis) + radius + Ball.MARGIN - centre[axis]) / grid);
+      }
+      for (int k = first[2]; k <= last[2]; k++) {
+        for (int j = first[1]; j <= last[1]; j++) {
+          for (int i = first[0]; i <= last[0]; i++) {
+            near.add(
+                new Ball(centre[0] + i * grid, centre[1] + j * grid, centre[2] + k * grid, radius));
+          }
+        }
+      }
+    }
+    return near;
+  }
+
+  @Override
+  public Block sample(Domain domain, Box box, Team team) {
+    Block block = new Block(domain, box);
+    Arrays.fill(block.flags, (byte) Block.OPEN);
+    Arrays.fill(block.pore, (byte) Block.WHOLE);
+    List<Ball> balls = ballsNear(box);
+    team.split(
+        box.z0(),
+        box.z1() + 1,
+        box.cells(),
+        (from, to) -> {
+          Box cells = new Box(box.x0(), box.y0(), from, box.x1() + 1, box.y1() + 1, to);
+          for (Ball ball : balls) {
+            ball.fill(block, cells);
+            for (int axis = 0; axis < 3; axis++) {
+              ball.closeFaces(block, cells, axis);
+            }
+          }
+        });
+    block.forEachRow(team, (row, y, z) -> markStored(block, row));
+    return block;
+  }
+
+  // Threads read the open bits of a plane while another sets its stored bits, which is harmless.
+  private static void markStored(Block block, int row) {
+    byte[] flags = block.flags;
+    int up = block.stride(1);
+    int above = block.stride(2);
+    for (int p = row, end = row + block.box.length(0); p < end; p++) {
+      if ((flags[p] | (flags[p + 1] & 1) | (flags[p + up] & 2) | (flags[p + above] & 4)) != 0) {
+        flags[p] |= Block.STORED;
+      }
+    }
+  }
+
+  @Override
+  public void diagonals(Block block, int[] rowOf, float[] diagonal, Team team) {
+    block.forEachRow(team, (row, y, z) -> startDiagonals(block, row, rowOf, diagonal));
+    List<Ball> balls = ballsNear(block.box);
+    team.split(
+        block.box.z0(),
+        block.box.z1(),
+        block.box.cells(),
+        (from, to) -> {
+          Box cells = block.box.with(2, from, to);
+          for (Ball ball : balls) {
+            for (int axis = 0; axis < 3; axis++) {
+              ball.drag(block, cells, axis, rowOf, diagonal);
+            }
+          }
+        });
+  }
+
+  private static void startDiagonals(Block block, int row, int[] rowOf, float[] diagonal) {
+    int first = block.domain.axisOf(0);
+    int second = block.domain.axisOf(1);
+    int third = block.domain.axisOf(2);
+    for (int p = row, end = row + block.box.length(0); p < end; p++) {
+      int flags = block.flags[p];
+      if ((flags & Block.STORED) != 0) {
+        int at = 4 * rowOf[p];
+        diagonal[at] = 6 * (flags >> first & 1);
+        diagonal[at + 1] = 6 * (flags >> second & 1);
+        diagonal[at + 2] = 6 * (flags >> third & 1);
+      }
+    }
+  }
+
+  @Override
+  public Optional<Medium> halved() {
+    int half = (grid + 1) / 2;
+    return half < LEAST_GRID
+        ? Optional.empty()
+        : Optional.of(new Packing(spheres, repeated, half, copies));
+  }
+
+  @Override
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    double least = 1;
+    for (Sphere sphere : spheres) {
+      least = Math.min(least, sphere.radius());
+    }
+    if (least * grid < WELL_RESOLVED) {
+      warnings.add(
+          String.format(
+              Locale.ROOT,
+              "The smallest radius is %.2f cells. Under 4 cells, k and its error estimate are"
+                  + " unreliable: use a grid of %d or more.",
+              least * grid,
+              (long) Math.ceil(WELL_RESOLVED / least)));
+    }
+    if (repeated > 0) {
+      warnings.add(
+          "Spheres that repeat another, or its periodic image, were left out: " + repeated + ".");
+    }
+    return warnings;
+  }
+}

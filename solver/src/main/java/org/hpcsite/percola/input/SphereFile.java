@@ -1,0 +1,156 @@
+package org.hpcsite.percola.input;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.hpcsite.percola.model.PercolaException;
+import org.hpcsite.percola.model.Sphere;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a table of spheres as people and spreadsheets save it. Title rows may come first. A header
+ * names the columns, in any order; with none they are x, y, z and r.
+ */
+public final class SphereFile {
+  private static final long LARGEST = 1L << 30;
+  private static final List<String> NAMES = List.of("x", "y", "z", "r");
+
+  /** Where x, y, z and the size are in a row, and what turns the size into a radius. */
+  private record Columns(List<Integer> positions, int count, double toRadius) {}
+
+  private final Path file;
+  private final List<Sphere> spheres = new ArrayList<>();
+  private @Nullable Columns columns;
+  private int line;
+
+  private SphereFile(Path file) {
+    this.file = file;
+  }
+
+  public static List<Sphere> read(Path file) {
+    SphereFile reader = new SphereFile(file);
+    for (String text : TextFile.read(file, LARGEST).split("\r\n|\r|\n", -1)) {
+      reader.line++;
+      reader.accept(text);
+    }
+    if (reader.spheres.isEmpty()) {
+      throw new PercolaException(
+          file + ": expected rows of x, y, z and r, such as 0.5,0.5,0.5,0.2, but found none.");
+    }
+    return reader.spheres;
+  }
+
+  private void accept(String text) {
+    List<String> cells = TableRow.cells(text);
+    if (cells.stream().allMatch(String::isEmpty)) {
+      return;
+    }
+    boolean comment = text.stripLeading().startsWith("#");
+    int numbers = (int) cells.stream().filter(TableRow::isNumber).count();
+    if (numbers == 0 && (spheres.isEmpty() || !comment)) {
+      Columns named = header(comment ? TableRow.cells(text.replaceFirst("#", "")) : cells, comment);
+      if (named != null) {
+        columns = named;
+        return;
+      }
+    }
+    // Before the table, a row is a title unless it is mostly numbers, as a mistyped sphere is.
+    boolean title =
+        columns == null && (numbers < 2 || 2 * numbers < cells.size() || isProse(cells));
+    if (!comment && !title) {
+      if (columns == null) {
+        columns = unnamed(cells);
+      }
+      spheres.add(sphere(cells, columns));
+    }
+  }
+
+  private static boolean isProse(List<String> cells) {
+    return cells.stream().filter(cell -> cell.matches(".*\\p{L}{3}.*")).count() > 1;
+  }
+
+  private @Nullable Columns header(List<String> cells, boolean comment) {
+    List<String> names = cells.stream().map(SphereFile::meaning).toList();
+    boolean diameter = !names.contains("r") && names.contains("d");
+    List<Integer> positions = new ArrayList<>();
+    for (String name : NAMES) {
+      positions.add(names.indexOf(diameter && name.equals("r") ? "d" : name));
+    }
+    long found = positions.stream().filter(position -> position >= 0).count();
+    if (found < (comment ? 4 : 3)) {
+      return null;
+    }
+    for (int i = 0; i < NAMES.size(); i++) {
+      int position = positions.get(i);
+      if (position < 0 || names.lastIndexOf(names.get(position)) != position) {
+        throw problem("expected one column named " + NAMES.get(i) + ", but the header is " + cells);
+      }
+    }
+    return new Columns(positions, cells.size(), diameter ? 0.5 : 1);
+  }
+
+  // "Centre X (m)", "pos_x" and "X" all name x.
+  private static String meaning(String title) {
+    String name =
+        title
+            .toLowerCase(Locale.ROOT)
+            .replaceAll(
+                "[(\\[].*[)\\]]|cent(re|er)|pos(ition)?|coord(inate)?|sphere|[^a-z0-9]", "");
+    return switch (name) {
+      case "radius", "rad", "radii" -> "r";
+      case "diameter", "diam" -> "d";
+      case "cx", "cy", "cz" -> name.substring(1);
+      case "xc", "yc", "zc" -> name.substring(0, 1);
+      default -> name;
+    };
+  }
+
+  private Columns unnamed(List<String> cells) {
+    int first = 0;
+    while (cells.get(first).isEmpty()) {
+      first++;
+    }
+    if (cells.size() - first != NAMES.size()) {
+      throw problem(
+          "expected the 4 columns x, y, z and r, but found "
+              + (cells.size() - first)
+              + ". If there are others, add a header that names them");
+    }
+    return new Columns(List.of(first, first + 1, first + 2, first + 3), cells.size(), 1);
+  }
+
+  private Sphere sphere(List<String> cells, Columns layout) {
+    if (cells.size() > layout.count || cells.size() <= Collections.max(layout.positions)) {
+      throw problem(
+          "expected " + layout.count + " columns, but found " + cells.size() + ": " + cells);
+    }
+    double[] values = new double[NAMES.size()];
+    for (int i = 0; i < values.length; i++) {
+      String cell = cells.get(layout.positions.get(i));
+      if (!TableRow.isNumber(cell)) {
+        throw problem("expected a number for " + NAMES.get(i) + ", but found \"" + cell + "\"");
+      }
+      values[i] = TableRow.number(cell);
+      // A centre a little outside is a periodic image. One far outside is in other units.
+      if (i < 3 && !(values[i] >= -1 && values[i] <= 2)) {
+        throw problem(
+            "expected "
+                + NAMES.get(i)
+                + " in a box from 0 to 1, but found "
+                + cell
+                + ". Give lengths as fractions of the box's side");
+      }
+    }
+    try {
+      return new Sphere(values[0], values[1], values[2], layout.toRadius * values[3]);
+    } catch (PercolaException e) {
+      throw new PercolaException(file + ", line " + line + ": " + e.getMessage(), e);
+    }
+  }
+
+  private PercolaException problem(String what) {
+    return new PercolaException(file + ", line " + line + ": " + what + ".");
+  }
+}

@@ -1,0 +1,58 @@
+package org.hpcsite.percola.multigrid;
+
+import org.hpcsite.percola.grid.IntList;
+import org.hpcsite.percola.grid.Team;
+
+/** The labels that each piece has an open edge to, in the order in which its rows meet them. */
+final class Links {
+  private static final int BATCH = 512;
+
+  final int[] start;
+  final int[] label;
+
+  Links(Pieces pieces, Topology.Edges edges, Team team) {
+    int count = pieces.count();
+    start = new int[count + 1];
+    IntList[] batches = new IntList[(count + BATCH - 1) / BATCH];
+    team.split(
+        0,
+        batches.length,
+        pieces.child.length,
+        (from, to) -> {
+          for (int batch = from; batch < to; batch++) {
+            batches[batch] = new IntList(6 * BATCH);
+            for (int piece = batch * BATCH; piece < Math.min(count, (batch + 1) * BATCH); piece++) {
+              start[piece + 1] = collect(pieces, edges, piece, batches[batch]);
+            }
+          }
+        });
+    for (int piece = 0; piece < count; piece++) {
+      start[piece + 1] += start[piece];
+    }
+    label = new int[start[count]];
+    for (int batch = 0; batch < batches.length; batch++) {
+      batches[batch].copyTo(label, start[batch * BATCH]);
+    }
+  }
+
+  private static int collect(Pieces pieces, Topology.Edges edges, int piece, IntList links) {
+    int[] column = edges.column();
+    int[] labels = pieces.label;
+    int firstLink = links.size();
+    for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; c++) {
+      int row = pieces.child[c];
+      int open = edges.openBits(row);
+      for (int first = edges.first(row), end = edges.first(row + 1), e = first; e < end; e++) {
+        int other = labels[column[e]];
+        if (other != piece && other >= 0 && (open >> (e - first) & 1) != 0) {
+          links.addIfAbsent(firstLink, other);
+        }
+      }
+    }
+    return links.size() - firstLink;
+  }
+
+  int countOf(int piece) {
+    return start[piece + 1] - start[piece];
+  }
+}

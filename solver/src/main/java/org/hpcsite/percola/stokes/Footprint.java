@@ -1,0 +1,77 @@
+package org.hpcsite.percola.stokes;
+
+import java.util.Locale;
+import java.util.OptionalLong;
+import org.hpcsite.percola.comm.Communicator;
+import org.hpcsite.percola.kernel.Backend;
+import org.hpcsite.percola.model.PercolaException;
+import org.hpcsite.percola.multigrid.Cells;
+
+/** The memory that a rank needs, estimated from its block's size and its pore cells. */
+public record Footprint(long cells, long poreCells) {
+  private static final long JVM = 80L << 20;
+  private static final int FIELDS_A_PORE_CELL = 215;
+  private static final int SET_UP_A_PORE_CELL = 215;
+  private static final int SET_UP_A_CELL = 7;
+  private static final int KEPT_A_CELL = 2;
+
+  /** Returns the bytes of the fields and matrices, which a device holds if there is one. */
+  public long fieldBytes() {
+    return FIELDS_A_PORE_CELL * poreCells;
+  }
+
+  /** Returns the most bytes that the process uses with no device, in set-up or in the solve. */
+  public long hostBytes() {
+    return JVM
+        + Math.max(
+            SET_UP_A_CELL * cells + SET_UP_A_PORE_CELL * poreCells,
+            KEPT_A_CELL * cells + fieldBytes());
+  }
+
+  /** Returns a size as people write it: 3.2 GB. */
+  public static String format(double bytes) {
+    int power = (int) Math.max(1, Math.min(4, Math.floor(Math.log10(bytes) / 3)));
+    return String.format(
+        Locale.ROOT, "%.1f %cB", bytes / Math.pow(1000, power), " kMGT".charAt(power));
+  }
+
+  /** Refuses a block that this rank cannot hold. */
+  void requireRoom(Backend backend, Communicator comm) {
+    double excess =
+        Math.max((double) cells / (Integer.MAX_VALUE - 8), (double) poreCells / Cells.limit());
+    long limit = HostMemory.limit() / comm.localSize();
+    OptionalLong device = backend.freeDeviceBytes();
+    long onHost = hostBytes() - (device.isPresent() ? fieldBytes() / 2 : 0);
+    if (device.isPresent() && fieldBytes() > device.getAsLong()) {
+      throw refusal("device memory", fieldBytes(), device.getAsLong(), "devices", comm);
+    }
+    if (onHost > limit) {
+      throw refusal("memory", onHost, limit, "nodes", comm);
+    }
+    if (excess > 1) {
+      throw new PercolaException(
+          String.format(
+              Locale.ROOT,
+              "A rank can hold 2.1 billion cells, 357 million of them pore, but one would have %d"
+                  + " and %d. Use at least %d ranks.",
+              cells,
+              poreCells,
+              (long) Math.ceil(excess * comm.size())));
+    }
+  }
+
+  private static PercolaException refusal(
+      String what, long needed, long limit, String more, Communicator comm) {
+    return new PercolaException(
+        String.format(
+            Locale.ROOT,
+            "The solve needs about %s of %s a rank (%d bytes), but a rank has %s. It would fit on"
+                + " %d ranks with that much each: use more %s, or a smaller grid.",
+            format((double) needed),
+            what,
+            needed,
+            format((double) limit),
+            (long) Math.ceil(1.05 * (double) needed / (double) limit * comm.size()),
+            more));
+  }
+}

@@ -1,0 +1,16 @@
+package org.hpcsite.percola.stokes;
+
+import org.hpcsite.percola.model.Size;
+
+/** Hears of each iteration, on every rank. */
+public interface Progress {
+  Progress SILENT = (grid, iteration, k, error) -> {};
+
+  /**
+   * Reports the state of a solve.
+   *
+   * @param k the permeability so far, in that grid's cells²
+   * @param error the relative error that may be left in it: the solve ends at the tolerance
+   */
+  void iteration(Size grid, int iteration, double k, double error);
+}

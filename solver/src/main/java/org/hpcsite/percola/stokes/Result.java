@@ -1,0 +1,34 @@
+package org.hpcsite.percola.stokes;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.hpcsite.percola.model.Axis;
+import org.hpcsite.percola.model.Permeability;
+
+/**
+ * A permeability, with what only the command line reports.
+ *
+ * @param components the tensor's column, or only its diagonal entry
+ */
+public record Result(
+    Axis axis,
+    double k,
+    double kGrid,
+    Map<Axis, Double> components,
+    OptionalDouble errorEstimate,
+    int iterations,
+    double porosity,
+    double connectedPorosity,
+    double divergence,
+    String digest,
+    List<String> warnings,
+    Timing timing)
+    implements Permeability {
+
+  @Override
+  public OptionalDouble component(Axis direction) {
+    Double value = components.get(direction);
+    return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+  }
+}

@@ -1,0 +1,43 @@
+package org.hpcsite.percola.stokes;
+
+import org.hpcsite.percola.comm.Communicator;
+
+/**
+ * How long a solve took.
+ *
+ * @param setUpSeconds for geometry and levels, on the slowest rank
+ * @param solveSeconds for the iterations, on the slowest rank
+ * @param slowestIteration seconds an iteration on the slowest rank
+ * @param fastestIteration the same on the fastest
+ * @param imbalance how much longer than the mean the busiest rank computed, as a fraction
+ */
+public record Timing(
+    double setUpSeconds,
+    double solveSeconds,
+    double slowestIteration,
+    double fastestIteration,
+    double imbalance) {
+
+  static Timing gather(
+      Communicator comm, long setUpNanos, long solveNanos, double secondsWaited, int iterations) {
+    long busy = Math.max(1, solveNanos - (long) (1e9 * secondsWaited));
+    long[] most = comm.max(setUpNanos, solveNanos, -solveNanos, busy);
+    double perIteration = iterations == 0 ? 0 : 1e-9 / iterations;
+    return new Timing(
+        1e-9 * (double) most[0],
+        1e-9 * (double) most[1],
+        perIteration * (double) most[1],
+        -perIteration * (double) most[2],
+        (double) most[3] * comm.size() / (double) comm.sum(busy)[0] - 1);
+  }
+
+  /** Adds the time of another grid's solve to the totals. */
+  public Timing plus(Timing other) {
+    return new Timing(
+        setUpSeconds + other.setUpSeconds,
+        solveSeconds + other.solveSeconds,
+        slowestIteration,
+        fastestIteration,
+        imbalance);
+  }
+}

@@ -1,0 +1,139 @@
+// The four unknowns of a cell (three face velocities, then the pressure) as one value.
+//
+// Every operation acts on each lane alone and is correctly rounded, so a SIMD register and a
+// device thread's four scalars give the same bits.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#if defined(__CUDACC__)
+#define PERCOLA_INLINE __host__ __device__ __forceinline__
+#else
+#define PERCOLA_INLINE inline __attribute__((always_inline))
+#endif
+
+// GCC has __builtin_convertvector from version 9.
+#if !defined(PERCOLA_SCALAR_LANES) && (defined(__CUDACC__) || (!defined(__clang__) && __GNUC__ < 9))
+#define PERCOLA_SCALAR_LANES
+#endif
+
+// One library may hold the kernels in both forms, which must then be different types.
+#if defined(PERCOLA_SCALAR_LANES)
+#define PERCOLA_LANES scalar_lanes
+#else
+#define PERCOLA_LANES simd_lanes
+#endif
+
+namespace percola {
+inline namespace PERCOLA_LANES {
+
+constexpr int kPressure = 3;
+
+template <class To, class From>
+PERCOLA_INLINE To bitCast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+// Four bfloat16 numbers: the upper halves of floats.
+struct alignas(8) ShortQuad {
+  uint16_t lane[4];
+};
+
+#if defined(PERCOLA_SCALAR_LANES)
+
+template <class T>
+struct alignas(16) Lanes {
+  T lane[4];
+  PERCOLA_INLINE T& operator[](int i) { return lane[i]; }
+  PERCOLA_INLINE T operator[](int i) const { return lane[i]; }
+};
+
+#define PERCOLA_LANEWISE(op)                                                  \
+  template <class T>                                                          \
+  PERCOLA_INLINE Lanes<T> operator op(const Lanes<T>& a, const Lanes<T>& b) { \
+    return {{a[0] op b[0], a[1] op b[1], a[2] op b[2], a[3] op b[3]}};        \
+  }
+PERCOLA_LANEWISE(+)
+PERCOLA_LANEWISE(-)
+PERCOLA_LANEWISE(*)
+PERCOLA_LANEWISE(/)
+#undef PERCOLA_LANEWISE
+
+using Quad = Lanes<float>;
+using WideQuad = Lanes<double>;
+
+PERCOLA_INLINE Quad wherePositive(Quad test, Quad value) {
+  for (int l = 0; l < 4; ++l) value[l] = test[l] > 0 ? value[l] : 0.0f;
+  return value;
+}
+
+PERCOLA_INLINE Quad divideWherePositive(Quad value, Quad divisor) {
+  for (int l = 0; l < 4; ++l) value[l] = divisor[l] > 0 ? value[l] / divisor[l] : 0.0f;
+  return value;
+}
+
+PERCOLA_INLINE WideQuad widen(Quad q) { return {{q[0], q[1], q[2], q[3]}}; }
+
+PERCOLA_INLINE Quad narrow(const WideQuad& q) {
+  return {{float(q[0]), float(q[1]), float(q[2]), float(q[3])}};
+}
+
+PERCOLA_INLINE Quad expand(ShortQuad s) {
+  Quad q;
+  for (int l = 0; l < 4; ++l) q[l] = bitCast<float>(uint32_t(s.lane[l]) << 16);
+  return q;
+}
+
+#else
+
+using Quad = float __attribute__((vector_size(16)));
+using WideQuad = double __attribute__((vector_size(32)));
+
+// The lanes of `value` where `test` is positive, and zero in the others.
+PERCOLA_INLINE Quad wherePositive(Quad test, Quad value) {
+  auto mask = test > Quad{};
+  return bitCast<Quad>(bitCast<decltype(mask)>(value) & mask);
+}
+
+PERCOLA_INLINE Quad divideWherePositive(Quad value, Quad divisor) {
+  return wherePositive(divisor, value / divisor);
+}
+
+// GCC 12 splits __builtin_convertvector in halves here, but makes one instruction of this.
+PERCOLA_INLINE WideQuad widen(Quad q) { return WideQuad{q[0], q[1], q[2], q[3]}; }
+
+PERCOLA_INLINE Quad narrow(const WideQuad& q) { return __builtin_convertvector(q, Quad); }
+
+PERCOLA_INLINE Quad expand(ShortQuad s) {
+  using Shorts = uint16_t __attribute__((vector_size(16)));
+  using Longs = uint64_t __attribute__((vector_size(16)));
+  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  Shorts low = bitCast<Shorts>(Longs{bitCast<uint64_t>(s), 0});
+#if defined(__clang__)
+  return bitCast<Quad>(__builtin_shufflevector(Shorts{}, low, 0, 8, 1, 9, 2, 10, 3, 11));
+#else
+  return bitCast<Quad>(__builtin_shuffle(Shorts{}, low, Shorts{0, 8, 1, 9, 2, 10, 3, 11}));
+#endif
+}
+
+#endif
+
+PERCOLA_INLINE Quad splat(float value) { return Quad{value, value, value, value}; }
+
+PERCOLA_INLINE WideQuad wideSplat(double value) { return WideQuad{value, value, value, value}; }
+
+// The nearest bfloat16 numbers to four finite floats.
+PERCOLA_INLINE ShortQuad shorten(Quad q) {
+  ShortQuad s;
+  for (int l = 0; l < 4; ++l) s.lane[l] = uint16_t((bitCast<uint32_t>(q[l]) + 0x8000u) >> 16);
+  return s;
+}
+
+PERCOLA_INLINE double total(const WideQuad& q) { return (q[0] + q[2]) + (q[1] + q[3]); }
+
+}  // namespace PERCOLA_LANES
+}  // namespace percola

@@ -1,0 +1,138 @@
+// Set-up: the weights of the pressure's Laplacian, and of every coarse level.
+#pragma once
+
+#include "kernels/cycle.h"
+
+namespace percola {
+inline namespace PERCOLA_LANES {
+
+// Java marks each cell in the pressure lane of its diagonal: 1 inside, 1/2 at a permeameter's inlet
+// and 0 behind its outlet, where there is no pressure. This turns the marks into weights with no
+// pressure edges yet, and puts a unit force on every face.
+struct Prepare {
+  CellWeights* weights;
+  const Quad* diagonal;
+  Quad* b;
+  PERCOLA_INLINE void operator()(int i) const {
+    float share = diagonal[i][kPressure] == 1 ? 1.0f : 0.5f;
+    weights[i] = {shorten(splat(0)), shorten(Quad{0, 0, share, 0})};
+    b[i] = wherePositive(diagonal[i], Quad{share, 1, 1, 0});
+  }
+};
+
+// Turns a cycle's answer to that force into each face's flux for a unit pressure difference.
+struct Mobility {
+  const CellWeights* weights;
+  const Quad* diagonal;
+  Quad* x;
+  PERCOLA_INLINE void operator()(int i) const {
+    Quad flux = x[i] / Quad{expand(weights[i].rest)[kShare], 1, 1, 1};
+    Quad least = divideWherePositive(splat(1), diagonal[i]);
+    for (int l = 0; l < 3; ++l) flux[l] = flux[l] > least[l] ? flux[l] : least[l];
+    x[i] = flux;
+  }
+};
+
+// Makes the pressure's Laplacian from the mobilities. Its weights are halved, which doubles its
+// part in the preconditioner.
+struct Conduct {
+  const Neighbours* neighbours;
+  CellWeights* weights;
+  // Four floats a cell: lane 3 is written while other threads read lanes 0 to 2.
+  float* diagonal;
+  const Quad* mobility;
+
+  PERCOLA_INLINE void operator()(int i) const {
+    float w[6];
+    float compliance = 0;
+    for (int e = 0; e < 6; ++e) {
+      size_t face = e % 2 == 0 ? i : neighbours[i].at[e];
+      w[e] = 0.5f * mobility[face][e / 2];
+      float d = diagonal[4 * face + e / 2];
+      if (d > 0) compliance += 1 / d;
+    }
+    float& own = diagonal[4 * size_t(i) + kPressure];
+    if (own == 0) return;
+    float local = compliance < 0.6f ? 0.6f / compliance : 1.0f;
+    CellWeights packed = {shorten(Quad{w[0], w[1], w[2], w[3]}),
+                          shorten(Quad{w[4], w[5], expand(weights[i].rest)[kShare], local})};
+    weights[i] = packed;
+    Quad first = expand(packed.first);
+    Quad rest = expand(packed.rest);
+    // In the order in which Coarsen adds them, so that it finds no sink in a closed cell.
+    own = first[0] + first[1] + first[2] + first[3] + rest[0] + rest[1];
+  }
+};
+
+// Sums the edges that leave a piece, and the sinks (diagonal less edges) of its rows.
+template <class Matrix>
+struct Coarsen {
+  Matrix a;
+  Pieces pieces;
+  const int32_t* label;      // The piece of each slot, ghosts too; -1 for none.
+  const int32_t* linkStart;  // The pieces that each piece is linked to, ...
+  const int32_t* link;
+  const int32_t* edgeAt;  // ... and where its first link's sum goes.
+  Quad* edgeSums;
+  Quad* coarseSink;
+  int32_t level;
+
+  struct Row {
+    const Coarsen& in;
+    int piece;
+    Quad kept;
+
+    // Velocities also meet round the corner of a closed face. That edge counts as a wall.
+    PERCOLA_INLINE void operator()(int column, Quad weight) {
+      int other = in.label[column];
+      if (other != piece) {
+        int first = in.linkStart[piece];
+        int end = in.linkStart[piece + 1];
+        int e = first;
+        while (e < end && in.link[e] != other) ++e;
+        if (e == end) return;
+        Quad& sum = in.edgeSums[in.edgeAt[piece] + (e - first)];
+        sum = sum + weight;
+      }
+      kept = kept + weight;
+    }
+  };
+
+  PERCOLA_INLINE void operator()(int piece) const {
+    int links = linkStart[piece + 1] - linkStart[piece];
+    for (int e = 0; e < links; ++e) edgeSums[edgeAt[piece] + e] = splat(0);
+    // A wall drags less on a large aggregate than the sum of its sinks says.
+    float damping = 0.15f / float(1 << level);
+    Quad sum = splat(0);
+    for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; ++c) {
+      int i = pieces.child[c];
+      Row row{*this, piece, splat(0)};
+      a.forEachEdge(i, row);
+      Quad sink = a.diagonal[i] - row.kept;
+      sink = wherePositive(sink, sink);
+      sum = sum + sink / (Quad{1, 1, 1, 2} + Quad{damping, damping, damping, 0} * sink);
+    }
+    coarseSink[pieces.target[piece]] = sum;
+  }
+};
+
+// A coarse edge weighs half of the edges that it stands for.
+struct Assemble {
+  const int32_t* start;
+  ShortQuad* weights;
+  Quad* diagonal;
+  const Quad* edgeSums;
+  const Quad* sink;
+
+  PERCOLA_INLINE void operator()(int i) const {
+    Quad sum = splat(0);
+    for (int e = start[i]; e < start[i + 1]; ++e) {
+      weights[e] = shorten(splat(0.5f) * edgeSums[e]);
+      sum = sum + expand(weights[e]);
+    }
+    diagonal[i] = sum + sink[i];
+  }
+};
+
+}  // namespace PERCOLA_LANES
+}  // namespace percola
