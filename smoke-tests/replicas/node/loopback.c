@@ -16,19 +16,18 @@
 
 #define NEXT(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
 
-static const char *host_name(void) {
-  const char *node = getenv("SLURMD_NODENAME");
+static const char* host_name(void) {
+  const char* node = getenv("SLURMD_NODENAME");
   return node != NULL ? node : "localhost";
 }
 
-int gethostname(char *name, size_t size) {
+int gethostname(char* name, size_t size) {
   return (size_t)snprintf(name, size, "%s", host_name()) < size ? 0 : -1;
 }
 
-int getaddrinfo(const char *name, const char *service,
-                const struct addrinfo *hints, struct addrinfo **found) {
-  if (name != NULL && strcmp(name, host_name()) == 0)
-    name = "127.0.0.1";
+int getaddrinfo(const char* name, const char* service, const struct addrinfo* hints,
+                struct addrinfo** found) {
+  if (name != NULL && strcmp(name, host_name()) == 0) name = "127.0.0.1";
   return NEXT(getaddrinfo)(name, service, hints, found);
 }
 
