@@ -1,0 +1,181 @@
+package org.hpcsite.engine.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.SourceIdentity;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SourceTest {
+  private static final String PROJECT =
+      "format: 1\nname: heat\npackages: [{name: heat, builder: cmake}]\n";
+
+  @TempDir Path base;
+  private Path project;
+
+  @BeforeEach
+  void writeProject() {
+    project = base.resolve("a project");
+    AtomicFiles.write(project.resolve("hpc.yaml"), PROJECT);
+    AtomicFiles.write(project.resolve("src/é main.c"), "one\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void locksBuildFoldersAndTheStoreAreNotSource(boolean underGit) {
+    if (underGit) {
+      commit(project, "v1.0");
+    }
+    Source before = Source.working(project, List.of());
+    for (String name :
+        List.of(
+            "hpc-locks/local-cpu.json", "b/CMakeCache.txt", "b/x/a.o", "target/r.xml", "store/x")) {
+      AtomicFiles.write(project.resolve(name), "x");
+    }
+
+    Source after = Source.working(project, List.of(project.resolve("store")));
+
+    assertThat(after.files()).containsExactly("hpc.yaml", "src/é main.c");
+    assertThat(after.identity().digest()).isEqualTo(before.identity().digest());
+  }
+
+  @Test
+  void editsNewFilesAndModesChangeTheDigestButIgnoredFilesDoNot() {
+    AtomicFiles.write(project.resolve(".gitignore"), "*.log\n");
+    commit(project, "v1.0");
+    SourceIdentity clean = Source.working(project, List.of()).identity();
+    assertThat(clean.dirty()).isFalse();
+    shell(project, "echo x > run.log; mkdir hpc-locks; echo x > hpc-locks/a.json");
+    assertThat(Source.working(project, List.of()).identity()).isEqualTo(clean);
+
+    Set<String> digests = new HashSet<>(Set.of(clean.digest()));
+    for (String change :
+        List.of("echo x > new.c", "chmod +x new.c", "echo two > src/*.c", "rm src/*.c")) {
+      shell(project, change);
+      SourceIdentity changed = Source.working(project, List.of()).identity();
+      assertThat(changed.dirty()).isTrue();
+      assertThat(digests.add(changed.digest())).as(change).isTrue();
+    }
+  }
+
+  @Test
+  void anEditDuringCaptureIsNoticed() {
+    Source source = Source.working(project, List.of());
+    AtomicFiles.write(project.resolve("src/é main.c"), "two\n");
+
+    assertThatThrownBy(() -> source.captureTo(base.resolve("capture")))
+        .hasMessageContaining("changed while");
+  }
+
+  @Test
+  void tagBringsItsPinnedSubmodulesAndLeavesTheCheckoutAlone() {
+    Path library = base.resolve("library");
+    AtomicFiles.write(library.resolve("lib.c"), "pinned\n");
+    commit(library, "l1");
+    shell(
+        project,
+        "git init -q . && git -c protocol.file.allow=always submodule -q add ../library 'third party'");
+    commit(project, "v1.0");
+    AtomicFiles.write(project.resolve("third party/lib.c"), "later\n");
+    commit(project.resolve("third party"), "l2");
+    shell(project, "git config core.autocrlf true");
+    Map<String, String> before = Manifest.checksums(project);
+
+    Source fromCopy = Source.tagged(project, "v1.0", base.resolve("cache"));
+
+    assertThat(fromCopy.folder().resolve("third party/lib.c"))
+        .hasBinaryContent("pinned\n".getBytes(UTF_8));
+    assertThat(fromCopy.files()).noneMatch(name -> name.endsWith(".git") || name.contains(".git/"));
+    assertThat(Manifest.checksums(project)).isEqualTo(before);
+
+    shell(base, "git clone -q 'a project' bare-of-submodules");
+    Source fromAddress =
+        Source.tagged(base.resolve("bare-of-submodules"), "v1.0", base.resolve("cache2"));
+    assertThat(fromAddress.identity()).isEqualTo(fromCopy.identity());
+  }
+
+  @Test
+  void unknownTagOrBranchNamesTheNearestTags() {
+    commit(project, "v1.0");
+
+    assertThatThrownBy(() -> Source.tagged(project, "1.0", base))
+        .hasMessageContaining("The nearest are v1.0");
+    assertThatThrownBy(() -> Source.tagged(project, "HEAD", base))
+        .hasMessageContaining("no tag \"HEAD\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "v1.2.0,1.2.0",
+    "1.2.0-rc1,1.2.0-rc1",
+    "heat-v2.0,2.0",
+    "release/3.1.4,3.1.4",
+    "heat2d-1.0,1.0"
+  })
+  void tagGivesTheVersion(String tag, String version) {
+    commit(project, tag);
+
+    assertThat(version(Source.tagged(project, tag, base.resolve("cache")))).isEqualTo(version);
+    assertThat(version(Source.working(project, List.of()))).isEqualTo(version);
+  }
+
+  @Test
+  void versionMustBeGivenAndMustAgreeWithTheTag() {
+    assertThatThrownBy(() -> version(Source.working(project, List.of())))
+        .hasMessageContaining("has no version");
+    AtomicFiles.write(project.resolve("pom.xml"), "");
+    assertThat(version(Source.working(project, List.of()))).isEqualTo("7.0");
+
+    AtomicFiles.write(project.resolve("hpc.yaml"), PROJECT + "version: 1.1.0\n");
+    commit(project, "v1.2.0");
+    assertThatThrownBy(() -> version(Source.tagged(project, "v1.2.0", base.resolve("cache"))))
+        .hasMessageContaining("names version 1.2.0, but its hpc.yaml says 1.1.0");
+  }
+
+  @Test
+  void mirrorTouchesOnlyWhatChanged() throws IOException {
+    Path mirror = base.resolve("mirror");
+    SourceMirror.update(project, mirror);
+    shell(mirror, "touch -d @0 hpc.yaml src/*; mkdir was-a-folder; touch gone.c was-a-folder/x");
+    shell(project, "echo two > src/*.c; touch -d @0 src/*; touch was-a-folder");
+
+    SourceMirror.update(project, mirror);
+
+    assertThat(Manifest.checksums(mirror)).isEqualTo(Manifest.checksums(project));
+    assertThat(Files.getLastModifiedTime(mirror.resolve("hpc.yaml")).toMillis()).isZero();
+    assertThat(Files.getLastModifiedTime(mirror.resolve("src/é main.c")).toMillis()).isPositive();
+  }
+
+  private static String version(Source source) {
+    return ProjectSource.of(source, pom -> "7.0-SNAPSHOT").version();
+  }
+
+  private static void commit(Path folder, String tag) {
+    shell(
+        folder,
+        "git init -q . && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm x && git tag "
+            + tag);
+  }
+
+  private static void shell(Path folder, String line) {
+    Processes.output(
+        Command.of("bash", "-c", line).in(folder).with("GIT_CONFIG_GLOBAL", "/dev/null"));
+  }
+}

@@ -1,0 +1,28 @@
+package org.hpcsite.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A finished command, with both its streams. */
+record Run(int exitCode, String output) {
+  Run succeeded() {
+    assertThat(exitCode).as(output).isZero();
+    return this;
+  }
+
+  /** Requires a failure that is a message for users, not a stack trace. */
+  Run refused() {
+    assertThat(exitCode).as(output).isNotZero();
+    assertThat(output).doesNotContain("\tat ").doesNotContain("java.lang.");
+    return this;
+  }
+
+  Run said(String... texts) {
+    assertThat(output).contains(texts);
+    return this;
+  }
+
+  Run neverSaid(String... texts) {
+    assertThat(output).doesNotContain(texts);
+    return this;
+  }
+}

@@ -1,0 +1,162 @@
+package org.hpcsite.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.replica.Replica;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
+
+/** One user's shell: a project, a store and settings of their own, and the real Maven. */
+final class Sandbox {
+  static final Path CHECKOUT = Path.of(System.getProperty("it.checkout"));
+
+  /** Shared, so that each test does not link a Java runtime of its own. */
+  private static final Path WORK = Path.of("target/work").toAbsolutePath();
+
+  final Path base;
+  final Path project;
+  final Store store;
+  final Map<String, String> environment = new HashMap<>(System.getenv());
+  Path work = WORK;
+
+  private Sandbox(Path base, String projectFolder, String storeFolder) {
+    this.base = base;
+    project = Folders.create(base.resolve(projectFolder));
+    store = new Store(base.resolve(storeFolder));
+    AtomicFiles.write(
+        base.resolve("settings.xml"),
+        "<settings><pluginGroups><pluginGroup>org.hpcsite</pluginGroup></pluginGroups></settings>\n");
+    isolate();
+  }
+
+  /** Starts with a copy of one of the projects in src/test/resources/projects. */
+  static Sandbox withProject(Path base, String name) {
+    Sandbox sandbox = new Sandbox(base, "my project", "our store");
+    Folders.copy(Path.of("src/test/resources/projects", name), sandbox.project);
+    return sandbox;
+  }
+
+  /** Starts with a copy of this checkout's source, as a fresh clone has it. */
+  static Sandbox withCheckout(Path base) {
+    Sandbox sandbox = new Sandbox(base, "hpc site", "our store");
+    Source.working(CHECKOUT, List.of()).captureTo(sandbox.project);
+    return sandbox;
+  }
+
+  /** Moves the shell to a replica's login node. */
+  Sandbox on(Replica replica) {
+    environment.clear();
+    environment.putAll(replica.environment());
+    isolate();
+    return this;
+  }
+
+  private void isolate() {
+    environment.keySet().removeIf(name -> name.startsWith("MAVEN_"));
+    environment.put("XDG_CONFIG_HOME", base.resolve("config").toString());
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    environment.put("PATH", System.getProperty("it.mavenHome") + "/bin:" + environment.get("PATH"));
+    environment.put("GIT_CONFIG_GLOBAL", "/dev/null");
+  }
+
+  /** Returns the options that point Maven at this sandbox. */
+  List<String> options() {
+    return List.of(
+        "-B",
+        "-o",
+        "-s",
+        base.resolve("settings.xml").toString(),
+        "-Dmaven.repo.local=" + System.getProperty("it.localRepository"),
+        "-Dhpc.root=" + store.root(),
+        "-Dhpc.work=" + work);
+  }
+
+  Run mvn(String... arguments) {
+    return run(maven(arguments));
+  }
+
+  List<String> maven(String... arguments) {
+    return Stream.of(List.of("mvn"), options(), List.of(arguments)).flatMap(List::stream).toList();
+  }
+
+  Run shell(String line) {
+    return run(List.of("bash", "-c", line));
+  }
+
+  Run run(List<String> words) {
+    Replica.Result result = Replica.run(builder(words));
+    return new Run(result.exitCode(), result.output());
+  }
+
+  ProcessBuilder builder(List<String> words) {
+    // env looks the program up on the sandbox's PATH, not on this JVM's.
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(Stream.of("env"), words.stream()).toList());
+    builder.directory(project.toFile()).environment().clear();
+    builder.environment().putAll(environment);
+    return builder;
+  }
+
+  /** Commits the whole project, and sets or moves a tag. */
+  void commitAndTag(String tag) {
+    shell(
+            "git init -q . && git add -A . ':!hpc-locks' && git -c user.name=test -c user.email=test@example.org"
+                + " commit -q --allow-empty -m change && git tag -f "
+                + tag)
+        .succeeded();
+  }
+
+  void write(String name, String text) {
+    AtomicFiles.write(project.resolve(name), text);
+  }
+
+  void edit(String name, String from, String to) {
+    String text = read(project.resolve(name));
+    assertThat(text).contains(from);
+    write(name, text.replace(from, to));
+  }
+
+  /** Writes the user's own file for a site. */
+  void configure(String site, String yaml) {
+    AtomicFiles.write(base.resolve("config/hpcsite/" + site + ".yaml"), "format: 1\n" + yaml);
+  }
+
+  List<InstalledTree> trees() {
+    return store.installed(
+        unreadable -> {
+          throw unreadable;
+        });
+  }
+
+  InstalledTree onlyTree() {
+    assertThat(trees()).hasSize(1);
+    return trees().get(0);
+  }
+
+  /** Runs a line of bash as a member would: after sourcing the tree's env.sh. */
+  Run inTree(InstalledTree tree, String line) {
+    return shell(
+        "source " + Shell.quote(store.link(tree.name()).resolve("env.sh")) + " && " + line);
+  }
+
+  static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

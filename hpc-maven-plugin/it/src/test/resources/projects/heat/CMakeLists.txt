@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+project(heat C)
+find_package(MPI REQUIRED COMPONENTS C)
+add_executable(heat heat.c about.c)
+set_source_files_properties(about.c PROPERTIES COMPILE_DEFINITIONS BACKEND="${HPC_BACKEND}")
+target_link_libraries(heat MPI::MPI_C)
+install(TARGETS heat)

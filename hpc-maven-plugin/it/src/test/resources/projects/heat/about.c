@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+void about(void) { printf("heat, built for %s from %s\n", BACKEND, __FILE__); }
