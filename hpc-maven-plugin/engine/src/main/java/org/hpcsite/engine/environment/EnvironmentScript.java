@@ -88,6 +88,8 @@ public final class EnvironmentScript {
   }
 
   private static String script(Target target, EnvironmentSteps steps) {
+    // Not a step of the survey: a tool must never come from a folder that only this caller has.
+    steps.add("hpc_finish " + Shell.quote(target.backend().launcher().program()));
     return "# The environment of "
         + target.label()
         + ", written by hpcsite. Source it in bash.\n"

@@ -53,10 +53,9 @@ public final class EnvironmentSteps {
     lines.add(line);
   }
 
-  /** Applies the recipe's environment, and completes the search path. */
+  /** Applies the recipe's environment. */
   public void applyRecipe() {
     target.backend().environment().forEach((name, entry) -> add(change(name, entry)));
-    add("hpc_finish " + Shell.quote(target.backend().launcher().program()));
   }
 
   /** Returns the function, after all that it calls. */

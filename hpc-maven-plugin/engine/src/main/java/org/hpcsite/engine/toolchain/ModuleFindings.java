@@ -47,14 +47,14 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
     if (!problems.isEmpty()) {
       return problems;
     }
-    Set<String> loaded = rows().map(row -> row[0]).collect(Collectors.toSet());
+    Set<String> loaded = loaded();
     for (PinnedModules.Request request : pins().requested()) {
       if (!loaded.contains(request.resolved())) {
         problems.add(
             "module "
                 + request.resolved()
                 + " was replaced by one that comes later in the recipe. Loaded in the end: "
-                + String.join(", ", new TreeSet<>(loaded))
+                + String.join(", ", loaded)
                 + ".\nList modules that go together, then run: "
                 + relock());
       }
@@ -86,7 +86,9 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
           + relock();
     }
     List<String> first = ModuleCatalog.prerequisites(sections.text("spider " + index));
-    if (!first.isEmpty()) {
+    // Spider also answers for a longer version than the one asked for, or from a stale cache.
+    boolean met = first.stream().anyMatch(set -> loaded().containsAll(List.of(set.split(" "))));
+    if (!first.isEmpty() && !met) {
       return "module "
           + name
           + " can be loaded only after "
@@ -107,6 +109,10 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
         + listed
         + ".\nSet one in your recipe, then run: "
         + relock();
+  }
+
+  private Set<String> loaded() {
+    return rows().map(row -> row[0]).collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Returns the name, checksum and file of each loaded module. */

@@ -3,8 +3,8 @@ package org.hpcsite.engine.toolchain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +35,7 @@ record Search(List<String> path, Map<Tool, String> chosen) {
     Set<String> kept = new HashSet<>(SYSTEM);
     Map<Tool, String> chosen = new EnumMap<>(Tool.class);
     List<String> first = new ArrayList<>();
-    List<String> last = new ArrayList<>(SYSTEM);
+    List<String> last = new ArrayList<>();
     for (Tool tool : tools) {
       String command = ToolNames.inRecipe(target, tool);
       Optional<String> choice = choice(tool, own);
@@ -62,6 +62,7 @@ record Search(List<String> path, Map<Tool, String> chosen) {
     first.removeAll(SYSTEM);
     path.addAll(system, first);
     path.addAll(last);
+    path.addAll(SYSTEM);
     return new Search(path.stream().distinct().toList(), chosen);
   }
 

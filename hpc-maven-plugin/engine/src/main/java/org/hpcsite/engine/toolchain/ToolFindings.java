@@ -193,7 +193,7 @@ record ToolFindings(Survey survey, Sections sections) {
           + names.debianPackage()
           + "), put it on the PATH, or name it in "
           + userFile()
-          + ":\n    tools: {"
+          + ":\n    format: 1\n    tools: {"
           + tool
           + ": /path/to/"
           + names.commands().get(0)
@@ -214,7 +214,7 @@ record ToolFindings(Survey survey, Sections sections) {
               : "Install one where compute nodes see it, and put this")
           + " in "
           + userFile()
-          + ":\n    tools: {"
+          + ":\n    format: 1\n    tools: {"
           + tool
           + ": "
           + own.map(Path::toString).orElse("/path/to/" + names.commands().get(0))
@@ -232,7 +232,7 @@ record ToolFindings(Survey survey, Sections sections) {
         + ".\nPut one in "
         + userFile()
         + (hidden ? ", after the modules that `module spider " + best + "` names" : "")
-        + ":\n    extraModules: ["
+        + ":\n    format: 1\n    extraModules: ["
         + best
         + "]";
   }
