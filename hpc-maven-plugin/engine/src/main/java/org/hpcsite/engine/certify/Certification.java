@@ -99,7 +99,7 @@ public final class Certification {
                       + " writes the certificate by itself."
                       + " The same command reattaches, and mvn hpc:status shows it."));
     }
-    certified.forEach(console::info);
+    certified.stream().flatMap(String::lines).forEach(console::info);
     if (!refusals.isEmpty()) {
       throw new HpcException(String.join("\n", refusals));
     }

@@ -1,0 +1,166 @@
+package org.hpcsite.engine.certify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hpcsite.engine.certify.Rig.AGREES;
+import static org.hpcsite.engine.certify.Rig.smoke;
+import static org.hpcsite.smoke.verdict.Verdict.CERTIFIED;
+import static org.hpcsite.smoke.verdict.Verdict.FAILED;
+import static org.hpcsite.smoke.verdict.Verdict.INCONCLUSIVE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.smoke.certificate.Certificate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each way in which a wrong install turns a naive smoke test green, with real MPI. */
+@Tag("slow")
+class FoolingTest {
+  private static final String MPICH_LAUNCHER =
+      "launcher: {command: [mpirun.mpich, -n, '{ranks}']}\n";
+
+  private Rig rig;
+
+  @BeforeEach
+  void makeRig(@TempDir Path base) {
+    rig = new Rig(base);
+  }
+
+  @Test
+  void aSoundProgramIsCertifiedUnderMpichToo() {
+    rig.recipe = MPICH_LAUNCHER + "tools: {mpicc: mpicc.mpich, mpicxx: mpicxx.mpich}";
+    rig.compiler = List.of("mpicc.mpich");
+    Certificate certificate = rig.install(smoke("heat, none", AGREES, "")).certify(CERTIFIED);
+    assertThat(certificate.findings())
+        .anyMatch(finding -> finding.message().startsWith("one world of 2 in MPICH"));
+    assertThat(certificate.build().artifacts())
+        .containsEntry("bin/heat", Sha256.of(rig.build.resolve("bin/heat")));
+    assertThat(certificate.probes().get(1).links())
+        .singleElement()
+        .matches(link -> link.gigabytesPerSecond() > 0);
+  }
+
+  @Test
+  void anotherMpisLauncherMakesWorldsOfOne() {
+    rig.recipe = MPICH_LAUNCHER;
+    rig.install(smoke("heat, none", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "found 2 worlds of 1");
+  }
+
+  @Test
+  void aProgramLinkedToAnotherMpiIsCaughtThoughTheProbePasses() {
+    rig.compiler = List.of("mpicc.mpich");
+    rig.install(smoke("heat, none", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "links another MPI", "libmpich");
+  }
+
+  @Test
+  void aProgramThatNeverStartsMpiRunsAsLoneCopies() {
+    rig.install(smoke("heat, serial", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "2 copies of it each ran alone");
+  }
+
+  @Test
+  void aOneUlpDifferenceAtOneRankCount() {
+    rig.install(smoke("heat, ulp", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(
+            FAILED, "1.25 at np=1 and 1.2500000000000002 at np=2: 1 ulp apart", "decomposition");
+  }
+
+  @Test
+  void aRepeatShowsNoiseForWhatItIs() {
+    rig.install(smoke("heat, noise", AGREES, "")).certify(FAILED, "run-to-run noise");
+  }
+
+  @Test
+  void anAnswerEquallyWrongEverywhere() {
+    rig.install(
+            smoke(
+                "heat, wrong",
+                "{pattern: 'energy=(\\S+)', agree: exact, expect: 1.25, within: {relative: 0.01}}",
+                ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "expected 1.25 within 0.01 relative; found 2.5");
+  }
+
+  @Test
+  void aCrashAfterTheRightLine() {
+    rig.install(smoke("heat, crash", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "rod np=2: the run exited with status");
+  }
+
+  @Test
+  void aHungRankIsStoppedAndFails() {
+    rig.install(smoke("heat, hang", AGREES, ", timeoutSeconds: 4"))
+        .foolsANaiveCheck()
+        .certify(FAILED, "the run hung");
+    assertThat(ProcessHandle.allProcesses().flatMap(process -> process.info().command().stream()))
+        .doesNotContain(rig.build.resolve("bin/heat").toString());
+  }
+
+  @Test
+  void aLibrarySwappedInTheTree() throws IOException {
+    rig.install(smoke("heat, none", AGREES, ""));
+    Files.writeString(
+        rig.build.resolve("lib/libanswer.so"), "another build", StandardOpenOption.APPEND);
+    rig.foolsANaiveCheck().certify(FAILED, "lib/libanswer.so has changed");
+  }
+
+  @Test
+  void aLibrarySwappedByTheSearchPath() {
+    Rig.library("answer.c", rig.base.resolve("old/libanswer.so"));
+    rig.recipe = "environment: {LD_LIBRARY_PATH: '" + rig.base.resolve("old") + "'}";
+    rig.install(smoke("heat, none", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "old/libanswer.so in place of the tree's own");
+  }
+
+  @Test
+  void aProgramFromOutsideTheTree() {
+    rig.install(
+            "[{name: rod, command: [bash, -c, 'echo e=1'], ranks: 1, values: {e: {pattern: 'e=(.)', expect: 1}}}]")
+        .certify(INCONCLUSIVE, "ran nothing of the installed tree");
+  }
+
+  @Test
+  void outputLeftByAnEarlierRun() {
+    Path broken = rig.base.resolve("broken");
+    rig.install(
+        smoke(
+            "heat, none, '" + broken + "'", "{file: result.json, json: energy, agree: exact}", ""));
+    rig.foolsANaiveCheck().certify(CERTIFIED);
+    AtomicFiles.write(broken, "");
+    rig.foolsANaiveCheck().certify(FAILED, "did not write result.json");
+  }
+
+  @Test
+  void aSuiteWithNoCases() {
+    rig.install("[]").foolsANaiveCheck().certify(INCONCLUSIVE, "no smoke cases");
+  }
+
+  @Test
+  void aSingleRankCountPresentedAsAComparison() {
+    rig.install(smoke("heat, none", AGREES, "").replace("[1, 2]", "[2, 2]"))
+        .foolsANaiveCheck()
+        .certify(INCONCLUSIVE, "is no comparison");
+  }
+
+  @Test
+  void oneNodeWhereTheRecipeRequiresTwo() {
+    rig.recipe = "smoke: {spanNodes: true}";
+    rig.install(smoke("heat, none", AGREES, ""))
+        .certify(INCONCLUSIVE, "requires a run over two nodes");
+  }
+}

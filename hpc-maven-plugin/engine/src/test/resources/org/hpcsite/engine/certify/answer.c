@@ -1,0 +1,2 @@
+/* The program's library. */
+double answer(void) { return 1.25; }
