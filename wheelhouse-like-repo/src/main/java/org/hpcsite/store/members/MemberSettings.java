@@ -1,0 +1,133 @@
+package org.hpcsite.store.members;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
+import org.hpcsite.site.Recipes;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+
+/**
+ * The text of ROOT/settings.xml.
+ *
+ * <p>A member's local repository keeps for ever what it has once fetched, so no POM in the store
+ * can stand for "the current version". Settings are read on every run, so they name it, and a
+ * profile that a loaded tree's variables activate outranks them.
+ */
+final class MemberSettings {
+  // -o refuses file: repositories until aether.offline.protocols allows them, and Maven reads that
+  // only from a profile that activeProfiles lists. Without updatePolicy, a miss is kept for a day.
+  private static final String TEMPLATE =
+      """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <!-- For mvn -o -s. Each install writes this file anew. -->
+      <settings xmlns="http://maven.apache.org/SETTINGS/1.0.0">
+        <pluginGroups>
+          <pluginGroup>org.hpcsite</pluginGroup>
+        </pluginGroups>
+        <mirrors>
+          <mirror>
+            <id>hpc-store</id>
+            <mirrorOf>*</mirrorOf>
+            <url>%1$s</url>
+          </mirror>
+        </mirrors>
+        <profiles>
+          <profile>
+            <id>hpc-store</id>
+      %2$s      <repositories>
+              <repository>
+                <id>central</id>
+                <url>%1$s</url>
+                <releases><updatePolicy>always</updatePolicy><checksumPolicy>fail</checksumPolicy></releases>
+                <snapshots><enabled>false</enabled></snapshots>
+              </repository>
+            </repositories>
+            <pluginRepositories>
+              <pluginRepository>
+                <id>central</id>
+                <url>%1$s</url>
+                <releases><updatePolicy>always</updatePolicy><checksumPolicy>fail</checksumPolicy></releases>
+                <snapshots><enabled>false</enabled></snapshots>
+              </pluginRepository>
+            </pluginRepositories>
+          </profile>
+      %3$s  </profiles>
+        <activeProfiles>
+          <activeProfile>hpc-store</activeProfile>
+        </activeProfiles>
+      </settings>
+      """;
+
+  private static final String LOADED =
+      """
+          <profile>
+            <id>%s-loaded</id>
+            <activation><property><name>env.%s</name></property></activation>
+      %s    </profile>
+      """;
+
+  /** An element's name can neither start with a digit nor hold a plus sign. */
+  private static final Pattern NAMEABLE = Pattern.compile("[A-Za-z][A-Za-z0-9._-]*");
+
+  private MemberSettings() {}
+
+  static String render(Store store, List<Manifest> trees) {
+    Map<String, String> properties = MemberProperties.ofStore(store);
+    String url = escape(requireNonNull(properties.get("hpc.repositoryUrl")));
+    properties.put("aether.offline.protocols", "file");
+    site(trees).ifPresent(site -> properties.put("site", site));
+    StringBuilder loaded = new StringBuilder();
+    for (TreeName tree : defaults(trees)) {
+      String name = tree.name();
+      properties.putAll(MemberProperties.choosing(name, tree.version(), tree.backend()));
+      Map<String, String> fromVariables =
+          MemberProperties.choosing(
+              name,
+              "${env." + MemberVariables.version(name) + "}",
+              "${env." + MemberVariables.backend(name) + "}");
+      loaded.append(LOADED.formatted(name, MemberVariables.version(name), xml(fromVariables)));
+    }
+    return TEMPLATE.formatted(url, xml(properties), loaded);
+  }
+
+  /** Returns the default tree of each project that has jars. */
+  private static List<TreeName> defaults(List<Manifest> trees) {
+    Map<String, TreeName> chosen = new TreeMap<>();
+    trees.stream()
+        .filter(tree -> NAMEABLE.matcher(tree.tree().name()).matches())
+        .filter(tree -> tree.files().keySet().stream().anyMatch(f -> f.startsWith("lib/java/")))
+        .sorted(DefaultTree.PREFERENCE)
+        .forEach(tree -> chosen.put(tree.tree().name(), tree.tree()));
+    return List.copyOf(chosen.values());
+  }
+
+  /**
+   * Returns the built-in cluster that all trees are for. Naming {@code local} would turn off the
+   * guard against working on a login node.
+   */
+  private static Optional<String> site(List<Manifest> trees) {
+    List<String> sites = trees.stream().map(Manifest::site).distinct().toList();
+    return sites.stream()
+        .filter(site -> sites.size() == 1 && !site.equals("local"))
+        .filter(site -> Recipes.builtInNames().contains(site))
+        .findFirst();
+  }
+
+  private static String xml(Map<String, String> properties) {
+    StringBuilder elements = new StringBuilder();
+    properties.forEach(
+        (name, value) -> elements.append("  <" + name + ">" + escape(value) + "</" + name + ">\n"));
+    return ("<properties>\n" + elements + "</properties>").indent(6);
+  }
+
+  private static String escape(String text) {
+    return StringEscapeUtils.escapeXml10(text);
+  }
+}
