@@ -16,6 +16,8 @@ public record Partition(
     @Key("The longest time limit.") @Nullable WallTime maxTime,
     @Key(value = "The most nodes of one job.", min = 1) @Nullable Integer maxNodes,
     @Key(value = "The most cores of one job.", min = 1) @Nullable Integer maxCores,
+    @Key("Jobs reach it without --partition: by default, or by QOS and constraint.")
+        boolean unnamed,
     @Key("Every job gets whole nodes.") boolean exclusive,
     @Key("A job on several nodes must take them whole.") boolean wholeNodes,
     @Key("Jobs with no GPU are refused.") boolean requireGpu,

@@ -70,8 +70,8 @@ public record Recipe(
     @Key(value = "The backends.", required = true, keys = Key.NAME) Map<String, Backend> backends)
     implements Checked {
 
-  private static final String PATH = "(?!\\$|~[^/])" + Key.LINE;
-  private static final String PATH_IN_WORDS =
+  static final String PATH = "(?!\\$|~[^/])" + Key.LINE;
+  static final String PATH_IN_WORDS =
       "a path, in which only ~/ and {user} are replaced, and no variable";
 
   /** Selects a backend, or refuses a name that the site does not have. */
@@ -121,9 +121,7 @@ public record Recipe(
   @Override
   public void check(Mistakes mistakes) {
     for (Backend backend : backends.values()) {
-      checkPartition(backend.partition(), mistakes, "backends", backend.name(), "partition");
-      checkPartition(
-          backend.build().partition(), mistakes, "backends", backend.name(), "build", "partition");
+
       if (scheduler == SchedulerKind.NONE && backend.launcher().command().isEmpty()) {
         mistakes.add(
             "a site with no scheduler needs a launcher command, such as [mpirun, -n, \"{ranks}\"]."
@@ -137,12 +135,6 @@ public record Recipe(
             backend.name(),
             "partition");
       }
-    }
-  }
-
-  private void checkPartition(@Nullable String partition, Mistakes mistakes, Object... path) {
-    if (partition != null && !partitions.isEmpty() && !partitions.containsKey(partition)) {
-      mistakes.add(Unknown.name("partition", partition, partitions.keySet()), path);
     }
   }
 }

@@ -36,6 +36,7 @@ final class RecipeLayers {
         merged = merged.overlaidWith(layer.moved(SHARED, BACKENDS, backend));
       }
       merged = merged.overlaidWith(layer);
+      CrossReferences.checkLayer(earlier, layer, merged);
     }
     return merged;
   }

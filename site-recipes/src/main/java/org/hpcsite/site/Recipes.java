@@ -184,11 +184,14 @@ public final class Recipes {
   }
 
   private @Nullable String root(Optional<Document> user) {
-    Document merged = RecipeLayers.merge(Stream.concat(layers.stream(), user.stream()).toList());
+    Document merged =
+        Stream.concat(layers.stream(), user.stream()).reduce(Document::overlaidWith).orElseThrow();
     return reader.peek(merged, ROOT).map(Object::toString).orElse(null);
   }
 
   private Recipe finish(@Nullable String root) {
-    return RecipeLayers.complete(reader.finish(RecipeLayers.merge(layers)), root);
+    Document merged = RecipeLayers.merge(layers);
+    CrossReferences.checkPartitions(merged);
+    return RecipeLayers.complete(reader.finish(merged), root);
   }
 }

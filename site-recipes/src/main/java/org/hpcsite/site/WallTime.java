@@ -7,8 +7,10 @@ import org.hpcsite.yaml.Shorthand;
 
 /** A time limit. */
 public record WallTime(long seconds) {
-  private static final String FORM =
+  /** All that {@link #parse} reads. */
+  public static final String FORM =
       "(?=.*[1-9])(\\d{1,6} ?(s|m|min|h|d)|\\d{1,6}(:\\d{1,2}){0,2}|\\d{1,4}-\\d{1,2}(:\\d{1,2}){0,2})";
+
   private static final String FORM_IN_WORDS =
       "a time above zero, such as 30m, 2h, 7d, 1:30:00 or 2-12:00:00";
 

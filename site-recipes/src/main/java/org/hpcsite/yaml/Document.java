@@ -9,7 +9,7 @@ import java.util.Optional;
 /** A parsed file, or several laid over one another. Every value remembers its file and line. */
 public final class Document {
   final Node.Mapping root;
-  final Findings findings;
+  private final Findings findings;
   private final Shape shape;
 
   Document(Node.Mapping root, Shape shape, Findings findings) {
@@ -28,9 +28,14 @@ public final class Document {
     return find(path).isPresent();
   }
 
-  /** Whether the path of keys is written as null. */
-  public boolean removes(String... path) {
-    return find(path).filter(Node.Null.class::isInstance).isPresent();
+  /** Whether there is a value at a path of keys, other than null or an empty list. */
+  public boolean sets(String... path) {
+    return find(path)
+        .filter(
+            node ->
+                !(node instanceof Node.Null)
+                    && !(node instanceof Node.Sequence list && list.items().isEmpty()))
+        .isPresent();
   }
 
   /** The keys of the mapping at a path, without those that are removed. */
@@ -40,6 +45,17 @@ public final class Document {
     }
     return mapping.entries().entrySet().stream()
         .filter(entry -> !(entry.getValue() instanceof Node.Null))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The keys of the mapping at a path that are written as null. */
+  public List<String> removedKeys(String... path) {
+    if (!(find(path).orElse(null) instanceof Node.Mapping mapping)) {
+      return List.of();
+    }
+    return mapping.entries().entrySet().stream()
+        .filter(entry -> entry.getValue() instanceof Node.Null nothing && !nothing.blank())
         .map(Map.Entry::getKey)
         .toList();
   }

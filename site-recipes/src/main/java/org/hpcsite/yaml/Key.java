@@ -63,10 +63,4 @@ public @interface Key {
 
   /** What {@code null} gives as a map's value. By default it drops the entry. */
   String removed() default "";
-
-  /** The key of a map whose value may be written in place of the whole map. */
-  String bare() default "";
-
-  /** The {@link Form} in which the value is written, where that is not its own type. */
-  Class<?> form() default void.class;
 }

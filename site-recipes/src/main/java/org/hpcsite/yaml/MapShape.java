@@ -2,7 +2,6 @@ package org.hpcsite.yaml;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +13,25 @@ record MapShape(TextShape keys, Shape item, Key declaration) implements Shape {
   @Override
   public @Nullable Object read(Node node, Reading reading) {
     if (!(node instanceof Node.Mapping mapping)) {
-      if (declaration.bare().isEmpty()) {
-        return reading.expected("a mapping, written as name: value", node);
-      }
-      Object value = item.read(node, reading);
-      return value == null ? null : Map.of(declaration.bare(), value);
+      return reading.expected("a mapping, written as name: value", node);
     }
     Map<String, Object> values = new LinkedHashMap<>();
     boolean sound = true;
     for (Map.Entry<String, Node> entry : mapping.entries().entrySet()) {
       Node each = entry.getValue();
       sound &= keys.read(new Node.Scalar(each.place(), entry.getKey()), reading) != null;
-      if (each instanceof Node.Null && reading.layered()) {
+      if (each instanceof Node.Null nothing && reading.layered()) {
+        if (nothing.blank()) {
+          reading
+              .under(entry.getKey())
+              .refuse(
+                  each,
+                  "expected a value, found nothing. Write "
+                      + (item instanceof RecordShape record && !record.abbreviated()
+                          ? "{}"
+                          : "\"\"")
+                      + " for an empty one, or null to remove it.");
+        }
         if (!declaration.removed().isEmpty()) {
           values.put(entry.getKey(), declaration.removed());
         }
@@ -61,7 +67,11 @@ record MapShape(TextShape keys, Shape item, Key declaration) implements Shape {
             (key, change) -> {
               Shape shape = shapes.apply(key);
               Node old = entries.get(key);
-              entries.put(key, shape == null || old == null ? change : shape.overlay(old, change));
+              if (shape == null || old == null) {
+                entries.put(key, change);
+              } else if (!(change instanceof Node.Null nothing && nothing.blank())) {
+                entries.put(key, shape.overlay(old, change));
+              }
             });
     return new Node.Mapping(later.place(), entries);
   }
@@ -72,8 +82,6 @@ record MapShape(TextShape keys, Shape item, Key declaration) implements Shape {
     schema.put("propertyNames", Schemas.object("pattern", Schemas.anchored(keys.pattern())));
     Map<String, Object> value = item.schema(schemas);
     schema.put("additionalProperties", schemas.layered() ? Schemas.orNull(value) : value);
-    return declaration.bare().isEmpty()
-        ? schema
-        : Schemas.object("anyOf", List.of(item.schema(schemas), schema));
+    return schema;
   }
 }

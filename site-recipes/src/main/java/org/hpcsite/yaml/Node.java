@@ -20,7 +20,8 @@ sealed interface Node {
     }
   }
 
-  record Null(Place place) implements Node {
+  /** No value: blank if nothing at all was typed, as after a key whose lines are commented out. */
+  record Null(Place place, boolean blank) implements Node {
     @Override
     public String describe() {
       return "nothing";

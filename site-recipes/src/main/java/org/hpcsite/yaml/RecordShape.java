@@ -83,6 +83,10 @@ final class RecordShape implements Shape {
     return null;
   }
 
+  boolean abbreviated() {
+    return shorthand != null;
+  }
+
   Set<String> keys() {
     return fields.keySet();
   }
@@ -114,7 +118,7 @@ final class RecordShape implements Shape {
         return null;
       }
     }
-    return record instanceof Form<?> form ? form.meaning() : record;
+    return record;
   }
 
   private static String lastKey(Object[] path, String otherwise) {
@@ -199,7 +203,7 @@ final class RecordShape implements Shape {
   @Override
   public Map<String, Object> schema(Schemas schemas) {
     return schemas.reference(
-        type.getSimpleName().replaceAll("Form$", ""),
+        type.getSimpleName(),
         () -> {
           if (shorthand == null) {
             return mappingSchema(schemas, new LinkedHashMap<>());

@@ -31,7 +31,7 @@ interface Shape {
         return new MapShape(TextShape.of(key.keys(), key.keysExpect(), false), item, key);
       }
     }
-    Class<?> plain = key != null && key.form() != void.class ? key.form() : (Class<?>) type;
+    Class<?> plain = (Class<?>) type;
     if (plain.isRecord()) {
       return RecordShape.of(plain);
     }

@@ -16,6 +16,8 @@ public final class Unknown {
     if (nearest.isPresent() && valid.size() > 8) {
       return refusal + guess;
     }
-    return refusal + (guess + " Expected one of: " + String.join(", ", valid) + ".").strip();
+    return valid.isEmpty()
+        ? refusal + "There is none."
+        : refusal + (guess + " Expected one of: " + String.join(", ", valid) + ".").strip();
   }
 }

@@ -115,7 +115,7 @@ final class YamlParser {
   }
 
   private Node document() {
-    Node root = new Node.Null(file);
+    Node root = new Node.Null(file, true);
     while (!events.checkEvent(Event.ID.StreamEnd)) {
       if (events.next().getEventId() == Event.ID.DocumentStart) {
         Place start = place(events.peekEvent());
@@ -166,7 +166,9 @@ final class YamlParser {
       findings.add(place, "", "no command or script can hold a NUL character. Remove it.");
     }
     boolean nothing = scalar.isPlain() && tag.isEmpty() && NULLS.contains(scalar.getValue());
-    return nothing ? new Node.Null(place) : new Node.Scalar(place, scalar.getValue());
+    return nothing
+        ? new Node.Null(place, scalar.getValue().isEmpty())
+        : new Node.Scalar(place, scalar.getValue());
   }
 
   private Node aliased(String name, Place place) {

@@ -3,14 +3,15 @@ name: faster
 description: FASTER, Texas A&M HPRC
 notes:
   - Not checked on the live cluster; tried on a replica only.
-  - The sources name no launcher, no CUDA version and no CMake module. This recipe uses the MPI's own
-    mpirun and locks the site's default CUDA.
+  - The sources name no CUDA version, so the site's default is locked, and no CMake module.
+  - They name no launcher. If certify finds that srun's ranks are not one world, set launcher.command
+    to [mpirun, -n, "{ranks}", -N, "{ranksPerNode}"].
   - They give limits of both 48 hours and 7 days. This recipe refuses only what exceeds the longer.
   - GPUs attach over a PCIe fabric. The site gives up to 10 a node; the runbook once had 16.
   - Compute nodes have no internet.
 sources:
   - Benchmarking cluster computing facilities, supplementary material of a PEARC-23 paper
-  - HPRC's FASTER user guide, from a stored copy
+  - Stored copies of the site's documentation and of users' notes, for the nodes and limits
 
 scheduler: slurm
 architecture: x86_64
@@ -19,9 +20,6 @@ modules: [foss/2022b]
 
 slurm:
   gpuType: a100
-
-launcher:
-  command: [mpirun, -n, "{ranks}", -N, "{ranksPerNode}"]
 
 partitions:
   cpu: {cores: 64, memory: 240G, maxTime: 7d}

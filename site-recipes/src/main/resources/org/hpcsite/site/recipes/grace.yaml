@@ -3,13 +3,14 @@ name: grace
 description: Grace, Texas A&M HPRC
 notes:
   - Not checked on the live cluster; tried on a replica only.
-  - The sources name no launcher, no CUDA version and no CMake module. This recipe uses the MPI's own
-    mpirun and locks the site's default CUDA.
+  - The sources name no CUDA version, so the site's default is locked, and no CMake module.
+  - They name no launcher. If certify finds that srun's ranks are not one world, set launcher.command
+    to [mpirun, -n, "{ranks}", -N, "{ranksPerNode}"].
   - Modules are hierarchical, so a compiler comes before what was built with it.
   - Compute nodes have no internet.
 sources:
   - Benchmarking cluster computing facilities, supplementary material of a PEARC-23 paper
-  - HPRC's Grace user guide, from a stored copy
+  - Stored copies of the site's documentation and of users' notes, for the nodes and limits
 
 scheduler: slurm
 architecture: x86_64
@@ -20,9 +21,6 @@ slurm:
   export: NONE
   gpuType: a100
   directives: {get-user-env: L}
-
-launcher:
-  command: [mpirun, -n, "{ranks}", -N, "{ranksPerNode}"]
 
 partitions:
   short: {cores: 48, memory: 360G, maxTime: 2h}

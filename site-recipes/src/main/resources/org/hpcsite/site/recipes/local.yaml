@@ -6,9 +6,6 @@ launcher:
   command: [mpirun, -n, "{ranks}"]
   # MPICH needs none of these, and ignores them. PRTE_ is Open MPI 5's spelling.
   environment:
-    # Containers and CI run as root.
-    OMPI_ALLOW_RUN_AS_ROOT: 1
-    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: 1
     # A smoke case may have more ranks than a laptop has cores.
     OMPI_MCA_rmaps_base_oversubscribe: 1
     PRTE_MCA_rmaps_default_mapping_policy: ":oversubscribe"

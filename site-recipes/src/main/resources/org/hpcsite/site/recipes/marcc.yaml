@@ -8,7 +8,7 @@ notes:
   - Jobs in scavenger can be pre-empted.
 sources:
   - MARCC, a page of the jhu-compute wiki, which this recipe follows
-  - MARCC's user documentation, from a stored copy
+  - Stored copies of the site's documentation and of users' notes, for the nodes and limits
 
 scheduler: slurm
 architecture: x86_64

@@ -8,7 +8,7 @@ notes:
   - Home allows 200,000 files. Keep work and root elsewhere.
 sources:
   - Kokkos Training 2025 at Barcelona, the CExA project's instructions, which this recipe follows
-  - The Ruche user documentation, from a stored copy
+  - Stored copies of the site's documentation and of users' notes, for the nodes and limits
 
 scheduler: slurm
 architecture: x86_64

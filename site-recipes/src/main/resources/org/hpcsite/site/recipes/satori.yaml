@@ -8,7 +8,7 @@ notes:
   - The sources name no partition, so jobs go to the default one, and no CMake module.
 sources:
   - Using MIT's Satori cluster, a discussion among Oceananigans users, which this recipe follows
-  - MIT's Satori user documentation, from a stored copy
+  - Stored copies of the site's documentation and of users' notes, for the nodes and limits
 
 scheduler: slurm
 architecture: ppc64le
@@ -24,14 +24,11 @@ environment:
   JULIA_NUM_THREADS:
     set: {variable: SLURM_CPUS_PER_TASK, default: 1}
 
-slurm:
-  directives: {partition: null}
-
 launcher:
   pmi: pmi2
 
 partitions:
-  default: {memory: 1T, gpus: 4, maxTime: 12h, maxNodes: 64}
+  default: {unnamed: true, memory: 1T, gpus: 4, maxTime: 12h, maxNodes: 64}
 
 backends:
   cpu:

@@ -4,10 +4,11 @@ description: Snellius, SURF
 notes:
   - Not checked on the live cluster; tried on a replica only.
   - The sources name no CMake module. If there is no cmake, add the site's under extraModules.
+  - The runbook's Python is Python/3.12.3-GCCcore-13.3.0. Add it there too if a project needs it.
   - The GPU binding gives each rank one GPU. If that breaks CUDA IPC, set launcher.binding to [].
 sources:
   - Running peclet on Snellius (SURF), a project's runbook, which this recipe follows
-  - SURF's user documentation on Snellius hardware, partitions and accounting, from a stored copy
+  - Snellius partitions and accounting, a page of SURF's user wiki
 
 scheduler: slurm
 architecture: x86_64
@@ -26,7 +27,7 @@ launcher:
 
 partitions:
   genoa: {cores: 192, memory: 336G, smallestShare: 24, maxTime: 120h, maxNodes: 737, coreHour: 1}
-  rome: {cores: 128, memory: 224G, maxTime: 120h, coreHour: 1}
+  rome: {cores: 128, memory: 224G, smallestShare: 16, maxTime: 120h, coreHour: 1}
   gpu_a100:
     {cores: 72, memory: 480G, gpus: 4, coresPerGpu: 18, maxTime: 120h,
      requireGpu: true, wholeNodes: true, gpuHour: 128}

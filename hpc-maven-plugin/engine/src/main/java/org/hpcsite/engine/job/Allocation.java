@@ -4,7 +4,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.hpcsite.site.Device;
 import org.hpcsite.site.Partition;
-import org.hpcsite.site.SlurmOptions;
 import org.hpcsite.site.Target;
 import org.hpcsite.site.WallTime;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,8 @@ public record Allocation(
    *
    * @throws HpcException with every rule that the request breaks
    */
-  public static Allocation of(Target target, JobRequest request) {
+  public static Allocation of(Target target, JobRequest asked) {
+    JobRequest request = Directives.applied(target, asked);
     SiteRules.checkCounts(target, request);
     Partition partition = partitionOf(target, request);
     int nodes = Objects.requireNonNullElseGet(request.nodes(), () -> fewestNodes(target, request));
@@ -38,15 +38,9 @@ public record Allocation(
     }
     boolean exclusive =
         request.exclusive() || whole || (partition != null && partition.exclusive());
-    String said = Directives.overrides(target, request).get("exclusive");
+
     Allocation allocation =
-        new Allocation(
-            target,
-            request,
-            partition,
-            nodes,
-            gpusPerNode,
-            exclusive || SlurmOptions.FLAG.equals(said));
+        new Allocation(target, request, partition, nodes, gpusPerNode, exclusive);
     SiteRules.check(allocation);
     return allocation;
   }

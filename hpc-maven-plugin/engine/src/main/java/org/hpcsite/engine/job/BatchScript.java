@@ -47,6 +47,10 @@ public final class BatchScript {
     }
     // Otherwise srun inherits the job's --export, and its ranks lose PATH and the modules.
     lines.add("export SLURM_EXPORT_ENV=ALL");
+    if (allocation.target().backend().launcher().command().isEmpty()) {
+      // srun would apply the job's count to a launch of fewer ranks.
+      lines.add("unset SLURM_NTASKS_PER_NODE");
+    }
     return lines;
   }
 

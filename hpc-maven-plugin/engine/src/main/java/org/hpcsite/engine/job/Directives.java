@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Memory;
@@ -11,6 +12,7 @@ import org.hpcsite.site.Partition;
 import org.hpcsite.site.Recipe;
 import org.hpcsite.site.SlurmOptions;
 import org.hpcsite.site.Target;
+import org.hpcsite.site.WallTime;
 import org.hpcsite.yaml.Key;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,30 @@ final class Directives {
     return overrides;
   }
 
+  /** The request as its directives rewrite it, so that rules and cost see what Slurm will see. */
+  static JobRequest applied(Target target, JobRequest request) {
+    Map<String, String> said = overrides(target, request);
+    said.values().removeIf(SlurmOptions.REMOVED::equals);
+    String time = said.getOrDefault("time", "");
+    String partition = said.getOrDefault("partition", "");
+    Integer nodes = count(said.get("nodes"));
+    return new JobRequest(
+        request.name(),
+        Objects.requireNonNullElse(count(said.get("ntasks")), request.ranks()),
+        Objects.requireNonNullElse(count(said.get("cpus-per-task")), request.threads()),
+        request.gpus(),
+        nodes == null ? request.nodes() : nodes,
+        time.matches(WallTime.FORM) ? WallTime.parse(time) : request.time(),
+        target.site().partitions().containsKey(partition) ? partition : request.partition(),
+        request.memory(),
+        request.exclusive() || SlurmOptions.FLAG.equals(said.get("exclusive")),
+        request.directives());
+  }
+
+  private static @Nullable Integer count(@Nullable String text) {
+    return text != null && text.matches("\\d{1,9}") ? Integer.valueOf(text) : null;
+  }
+
   /** The options that follow from the allocation alone. */
   static Map<String, String> of(Allocation allocation) {
     return of(allocation, Map.of());
@@ -48,7 +74,10 @@ final class Directives {
     Map<String, String> options = new LinkedHashMap<>();
     put(options, "job-name", request.name());
     put(options, "account", site.account());
-    put(options, "partition", request.partition());
+    put(
+        options,
+        "partition",
+        partition != null && partition.unnamed() ? null : request.partition());
     put(
         options,
         "qos",

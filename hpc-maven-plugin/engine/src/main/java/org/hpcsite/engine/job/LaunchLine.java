@@ -24,7 +24,7 @@ public record LaunchLine(List<String> words, Map<String, String> environment) {
    * Returns the site's launch line.
    *
    * @param nodes the nodes to spread the ranks over, no more than the job holds; null for as few as
-   *     will hold them
+   *     will hold them, which suits a job that was sized for this launch
    */
   public static LaunchLine of(Target target, int ranks, int threads, @Nullable Integer nodes) {
     JobRequest request = JobRequest.forRun(target, ranks, threads);
@@ -34,7 +34,8 @@ public record LaunchLine(List<String> words, Map<String, String> environment) {
     Launcher launcher = target.backend().launcher();
 
     List<String> words =
-        new ArrayList<>(launcher.command().isEmpty() ? srun(launcher, used) : launcher.command());
+        new ArrayList<>(
+            launcher.command().isEmpty() ? srun(launcher, ranks, used) : launcher.command());
     words.addAll(launcher.wrapper());
     Map<String, Integer> values =
         Map.of("ranks", ranks, "threads", threads, "nodes", used, "ranksPerNode", ranksPerNode);
@@ -46,18 +47,18 @@ public record LaunchLine(List<String> words, Map<String, String> environment) {
     return new LaunchLine(List.copyOf(words), environment(target, threads, ranksPerNode));
   }
 
-  private static List<String> srun(Launcher launcher, int nodes) {
+  private static List<String> srun(Launcher launcher, int ranks, int nodes) {
     List<String> words = new ArrayList<>(List.of("srun"));
     if (launcher.pmi() != null) {
       words.add("--mpi=" + launcher.pmi());
     }
-    // Slurm 22.05's srun does not inherit --cpus-per-task, but does inherit --ntasks-per-node.
-    words.addAll(
-        List.of(
-            "--nodes=" + nodes,
-            "--ntasks={ranks}",
-            "--ntasks-per-node={ranksPerNode}",
-            "--cpus-per-task={threads}"));
+    words.addAll(List.of("--nodes={nodes}", "--ntasks={ranks}"));
+    // srun ignores, with a warning, a count that the nodes do not share evenly.
+    if (nodes > 1 && ranks % nodes == 0) {
+      words.add("--ntasks-per-node={ranksPerNode}");
+    }
+    // Slurm 22.05's srun does not inherit this from the job.
+    words.add("--cpus-per-task={threads}");
     // The survivors of a dead rank would wait in a collective until the time limit.
     words.add("--kill-on-bad-exit=1");
     words.addAll(launcher.binding());
@@ -82,6 +83,11 @@ public record LaunchLine(List<String> words, Map<String, String> environment) {
       // As srun --export=ALL, but also for sites that forbid the option and launchers that call
       // srun.
       variables.put("SLURM_EXPORT_ENV", "ALL");
+    }
+    if (!launcher.command().isEmpty() && "root".equals(System.getProperty("user.name"))) {
+      // Containers and CI run as root, which Open MPI's launcher otherwise refuses.
+      variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+      variables.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     }
     if (threads > 1) {
       if (!launcher.command().isEmpty()) {

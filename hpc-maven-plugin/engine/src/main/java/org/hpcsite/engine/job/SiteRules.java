@@ -3,6 +3,7 @@ package org.hpcsite.engine.job;
 import java.util.ArrayList;
 import java.util.List;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Launcher;
 import org.hpcsite.site.Memory;
 import org.hpcsite.site.Partition;
 import org.hpcsite.site.Recipe;
@@ -50,6 +51,7 @@ final class SiteRules {
     }
     rules.checkAccount();
     rules.checkRanks();
+    rules.checkSharedGpus();
     rules.checkText();
     Partition partition = allocation.partition();
     String name = allocation.request().partition();
@@ -87,7 +89,7 @@ final class SiteRules {
     boolean settled = Directives.overrides(allocation.target(), request).containsKey("account");
     if (site.requireAccount() && site.account() == null && !settled) {
       broken.add(
-          "The site needs an account, and none is set. Give -Dhpc.account=NAME, or put \"account: NAME\" in "
+          "The site needs an account, and none is set. Give -Dhpc.account=NAME, or put \"format: 1\" and \"account: NAME\" in "
               + userFile()
               + " or in the store's "
               + Recipes.DEFAULTS_FILE
@@ -104,6 +106,22 @@ final class SiteRules {
               + " ranks would leave a node idle. Ask for at most "
               + request.ranks()
               + ".");
+    }
+  }
+
+  private void checkSharedGpus() {
+    long gpus = (long) allocation.gpusPerNode() * allocation.nodes();
+    Launcher launcher = allocation.target().backend().launcher();
+    boolean oneEach =
+        launcher.command().isEmpty()
+            && launcher.binding().stream().anyMatch(word -> word.startsWith("--gpus-per-task"));
+    if (oneEach && gpus > 0 && gpus < request.ranks()) {
+      broken.add(
+          "The launcher gives each rank a GPU of its own, and "
+              + request.ranks()
+              + " ranks have "
+              + gpus
+              + ". Ask for more GPUs, or remove --gpus-per-task from launcher.binding.");
     }
   }
 

@@ -1,0 +1,21 @@
+package org.hpcsite.maven;
+
+import java.util.List;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.sites.SiteListing;
+import org.hpcsite.site.Recipes;
+
+/** Lists the built-in sites. With -Dsite, shows that recipe as your own files leave it. */
+@Mojo(name = "sites", aggregator = true, requiresProject = false, threadSafe = true)
+public final class SitesMojo extends SiteMojo {
+  @Override
+  void run(SiteSession session, Console console) {
+    List<String> lines =
+        session.request().site() == null
+            ? SiteListing.overview(Recipes.builtIn())
+            : SiteListing.details(session.recipe());
+    lines.forEach(console::info);
+  }
+}

@@ -1,0 +1,111 @@
+package org.hpcsite.site;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.hpcsite.yaml.Document;
+import org.hpcsite.yaml.Unknown;
+
+/**
+ * Finds what a recipe file says to no effect, or about something that is not there. It reads the
+ * documents and not the records, so that its findings join those that keep a record from being
+ * made.
+ */
+final class CrossReferences {
+  private static final String BACKENDS = "backends";
+  private static final String PARTITIONS = "partitions";
+  private static final String LAUNCHER = "launcher";
+
+  /** The sbatch options that a job may be given, or that a site may want to forbid. */
+  private static final List<String> OPTIONS =
+      List.of(
+          """
+          account chdir comment constraint cpus-per-gpu cpus-per-task dependency distribution error
+          exclude exclusive export get-user-env gpu-bind gpus gpus-per-node gpus-per-socket
+          gpus-per-task gres gres-flags hint job-name kill-on-invalid-dep mail-type mail-user mem
+          mem-per-cpu mem-per-gpu no-requeue nodelist nodes ntasks ntasks-per-core ntasks-per-gpu
+          ntasks-per-node ntasks-per-socket open-mode output oversubscribe partition propagate qos
+          requeue reservation signal time
+          """
+              .split("\\s+", 0));
+
+  private CrossReferences() {}
+
+  /** Checks one file against what the files before it, and those with it, amount to. */
+  static void checkLayer(Document earlier, Document layer, Document merged) {
+    for (String table : List.of(BACKENDS, PARTITIONS)) {
+      for (String name : layer.removedKeys(table)) {
+        if (!earlier.has(table, name)) {
+          layer.refuse(
+              "nothing to remove: " + Unknown.name("entry", name, earlier.keys(table)),
+              table,
+              name);
+        }
+      }
+    }
+    List<List<String>> scopes = new ArrayList<>(List.of(List.of()));
+    merged.keys(BACKENDS).forEach(backend -> scopes.add(List.of(BACKENDS, backend)));
+    Set<String> removable = new TreeSet<>(OPTIONS);
+    for (List<String> scope : scopes) {
+      for (Document document : List.of(earlier, layer)) {
+        removable.addAll(document.keys(path(scope, "slurm", "directives")));
+        removable.addAll(document.keys(path(scope, "build", "directives")));
+      }
+    }
+    for (List<String> scope : scopes) {
+      checkRemovals(layer, scope, removable);
+      checkLauncher(layer, merged, scope);
+    }
+  }
+
+  private static void checkRemovals(Document layer, List<String> scope, Set<String> removable) {
+    for (String job : List.of("slurm", "build")) {
+      for (String option : layer.removedKeys(path(scope, job, "directives"))) {
+        if (!removable.contains(option)) {
+          layer.refuse(
+              "nothing to remove: " + Unknown.name("directive", option, removable),
+              path(scope, job, "directives", option));
+        }
+      }
+    }
+  }
+
+  private static void checkLauncher(Document layer, Document merged, List<String> scope) {
+    String[] command = path(scope, LAUNCHER, "command");
+    for (String key : List.of("pmi", "binding")) {
+      if (layer.sets(path(scope, LAUNCHER, key)) && merged.sets(command)) {
+        layer.refuse(
+            key
+                + ": this is for the generated srun, which the command at "
+                + merged.place(command)
+                + " replaces. Write the option in the command, or add \"command: null\".",
+            path(scope, LAUNCHER, key));
+      }
+    }
+  }
+
+  /** Checks that backends name partitions of the recipe, if it lists any. */
+  static void checkPartitions(Document merged) {
+    List<String> known = merged.keys(PARTITIONS);
+    for (String backend : known.isEmpty() ? List.<String>of() : merged.keys(BACKENDS)) {
+      List<String> scope = List.of(BACKENDS, backend);
+      for (String[] path : List.of(path(scope, "partition"), path(scope, "build", "partition"))) {
+        merged
+            .text(path)
+            .filter(name -> !known.contains(name))
+            .ifPresent(
+                name ->
+                    merged.refuse(
+                        Unknown.name("partition", name, known)
+                            + " Another can be added under \"partitions:\".",
+                        path));
+      }
+    }
+  }
+
+  private static String[] path(List<String> scope, String... keys) {
+    return Stream.concat(scope.stream(), Stream.of(keys)).toArray(String[]::new);
+  }
+}
