@@ -1,25 +1,25 @@
 /* The node's GPUs: finding them, and the peer-to-peer matrix between them. */
-#include "probe.h"
-
 #include <stdlib.h>
+
+#include "probe.h"
 
 struct driver cuda;
 
 enum { PEER_BYTES = 32 << 20, PEER_ROUNDS = 5 };
 
-static const char *error_name(int result) {
-  const char *name = NULL;
+static const char* error_name(int result) {
+  const char* name = NULL;
   return cuda.cuGetErrorName(result, &name) == 0 ? name : "an unknown error";
 }
 
-void require(int result, const char *call) {
+void require(int result, const char* call) {
   if (result != 0) {
     fprintf(stderr, "site probe: %s gave %s\n", call, error_name(result));
     exit(1);
   }
 }
 
-int count_devices(char *reason, size_t size) {
+int count_devices(char* reason, size_t size) {
   if (!open_driver(&cuda, RTLD_GLOBAL)) {
     snprintf(reason, size, "no NVIDIA driver (libcuda.so.1)");
     return 0;
@@ -48,7 +48,7 @@ struct peer {
   device_pointer memory;
 };
 
-static double best_copy(const struct peer *from, const struct peer *to, size_t bytes) {
+static double best_copy(const struct peer* from, const struct peer* to, size_t bytes) {
   double best = 1e30;
   for (int round = 0; round < PEER_ROUNDS; round++) {
     double start = seconds();

@@ -1,33 +1,33 @@
 /* Latency and bandwidth between ranks, one pair at a time, with the bytes checked on return. */
-#include "probe.h"
-
 #include <mpi.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "probe.h"
+
 enum { SAMPLED_RANKS = 16, LARGE_BYTES = 1 << 20, LEAST_ROUNDS = 3, MORE = 1, LAST = 2 };
 static const double SECONDS_A_SIZE = 0.003;
 
 struct buffer {
   enum path path;
-  unsigned char *host;
+  unsigned char* host;
   device_pointer device;
 };
 
-static void *wire(const struct buffer *buffer) {
-  return buffer->path == DEVICE_DIRECT ? (void *)(uintptr_t)buffer->device : buffer->host;
+static void* wire(const struct buffer* buffer) {
+  return buffer->path == DEVICE_DIRECT ? (void*)(uintptr_t)buffer->device : buffer->host;
 }
 
-static void send(const struct buffer *buffer, int bytes, int to, int tag) {
+static void send(const struct buffer* buffer, int bytes, int to, int tag) {
   if (buffer->path == DEVICE_STAGED) {
     CUDA(cuMemcpyDtoH_v2(buffer->host, buffer->device, bytes));
   }
   MPI_Send(wire(buffer), bytes, MPI_BYTE, to, tag, MPI_COMM_WORLD);
 }
 
-static int receive(const struct buffer *buffer, int bytes, int from) {
+static int receive(const struct buffer* buffer, int bytes, int from) {
   MPI_Status status;
   MPI_Recv(wire(buffer), bytes, MPI_BYTE, from, MPI_ANY_TAG, MPI_COMM_WORLD, &status);
   if (buffer->path == DEVICE_STAGED) {
@@ -40,7 +40,7 @@ static unsigned char expected(int index, int sender) {
   return (unsigned char)(index % 251 + sender);
 }
 
-static void fill(const struct buffer *buffer, int sender) {
+static void fill(const struct buffer* buffer, int sender) {
   for (int i = 0; i < LARGE_BYTES; i++) {
     buffer->host[i] = expected(i, sender);
   }
@@ -50,7 +50,7 @@ static void fill(const struct buffer *buffer, int sender) {
   }
 }
 
-static int holds(const struct buffer *buffer, int sender) {
+static int holds(const struct buffer* buffer, int sender) {
   if (buffer->path != HOST) {
     CUDA(cuMemcpyDtoH_v2(buffer->host, buffer->device, LARGE_BYTES));
   }
@@ -63,7 +63,7 @@ static int holds(const struct buffer *buffer, int sender) {
 }
 
 /* Returns the best one-way time. Bounded by time: oversubscribed ranks take 80 ms a message. */
-static double ping(const struct buffer *buffer, int bytes, int other) {
+static double ping(const struct buffer* buffer, int bytes, int other) {
   double best = 1e30, begin = seconds();
   for (int round = 1, tag = MORE; tag == MORE; round++) {
     double start = seconds();
@@ -76,7 +76,7 @@ static double ping(const struct buffer *buffer, int bytes, int other) {
   return best;
 }
 
-static void pong(const struct buffer *buffer, int bytes, int other) {
+static void pong(const struct buffer* buffer, int bytes, int other) {
   for (int tag = MORE; tag == MORE;) {
     tag = receive(buffer, bytes, other);
     send(buffer, bytes, other, tag);
@@ -84,7 +84,7 @@ static void pong(const struct buffer *buffer, int bytes, int other) {
 }
 
 /* Sums over all ranks. MPI's own wait spins, which would take a core from the pair being timed. */
-static void sum_sleeping(double *values, int count) {
+static void sum_sleeping(double* values, int count) {
   MPI_Request request;
   MPI_Iallreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) {
@@ -92,8 +92,8 @@ static void sum_sleeping(double *values, int count) {
   }
 }
 
-static void measure_pair(const struct buffer *buffer, int rank, int from, int to) {
-  static const char *const names[] = {"HOST", "DEVICE_DIRECT", "DEVICE_STAGED"};
+static void measure_pair(const struct buffer* buffer, int rank, int from, int to) {
+  static const char* const names[] = {"HOST", "DEVICE_DIRECT", "DEVICE_STAGED"};
   enum { LATENCY, BANDWIDTH, DAMAGED, FIGURES };
   double figures[FIGURES] = {0};
   if (rank == from || rank == to) {
@@ -121,7 +121,7 @@ void measure_links(enum path path) {
   static unsigned char pageable[LARGE_BYTES];
   struct buffer buffer = {path, pageable, 0};
   if (path != HOST) {
-    CUDA(cuMemAllocHost_v2((void **)&buffer.host, LARGE_BYTES));
+    CUDA(cuMemAllocHost_v2((void**)&buffer.host, LARGE_BYTES));
     CUDA(cuMemAlloc_v2(&buffer.device, LARGE_BYTES));
   }
   int rank, size;

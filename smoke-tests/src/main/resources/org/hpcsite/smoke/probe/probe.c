@@ -21,9 +21,9 @@ double seconds(void) {
 }
 
 /* Writes the cores that this process may run on, as in 0-3,8. */
-static void describe_cores(char *text, size_t size) {
+static void describe_cores(char* text, size_t size) {
   snprintf(text, size, "unknown");
-  FILE *status = fopen("/proc/self/status", "r");
+  FILE* status = fopen("/proc/self/status", "r");
   if (status != NULL) {
     char line[LINE], cores[256];
     while (fgets(line, sizeof line, status) != NULL) {
@@ -36,7 +36,7 @@ static void describe_cores(char *text, size_t size) {
 }
 
 /* Takes a GPU by local rank, whether the launcher shows this rank one or all. Collective. */
-static int take_gpu(char *text, size_t size) {
+static int take_gpu(char* text, size_t size) {
   MPI_Comm node;
   int local;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
@@ -49,9 +49,9 @@ static int take_gpu(char *text, size_t size) {
   return count > 0;
 }
 
-static int cuda_aware(const char *setting) {
+static int cuda_aware(const char* setting) {
   int (*query)(void);
-  *(void **)&query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
+  *(void**)&query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
   return strcmp(setting, "ask") == 0 ? query != NULL && query() : strcmp(setting, "on") == 0;
 }
 
@@ -60,11 +60,11 @@ static void print_library(void) {
   int length;
   MPI_Get_library_version(version, &length);
   version[strcspn(version, ",\n")] = '\0';
-  for (char *tab; (tab = strchr(version, '\t')) != NULL;) {
+  for (char* tab; (tab = strchr(version, '\t')) != NULL;) {
     *tab = ' ';
   }
   Dl_info library;
-  char *path = NULL;
+  char* path = NULL;
   if (dladdr(dlsym(RTLD_DEFAULT, "PMPI_Initialized"), &library)) {
     path = realpath(library.dli_fname, NULL);
   }
@@ -73,14 +73,14 @@ static void print_library(void) {
 }
 
 /* Rank 0 prints every rank's line, so a line proves that its rank reached rank 0 through MPI. */
-static void print_ranks(int rank, int size, const char *gpu) {
+static void print_ranks(int rank, int size, const char* gpu) {
   char host[256] = "", cores[256], line[LINE] = "";
   gethostname(host, sizeof host - 1);
   describe_cores(cores, sizeof cores);
-  const char *node = getenv("SLURMD_NODENAME");
+  const char* node = getenv("SLURMD_NODENAME");
   snprintf(line, sizeof line, "%d\t%.255s\t%s\t%ld\t%s\t%s", rank, node == NULL ? host : node, host,
            (long)getpid(), cores, gpu);
-  char *lines = calloc(rank == 0 ? size : 1, LINE);
+  char* lines = calloc(rank == 0 ? size : 1, LINE);
   MPI_Gather(line, LINE, MPI_CHAR, lines, LINE, MPI_CHAR, 0, MPI_COMM_WORLD);
   for (int i = 0; rank == 0 && i < size; i++) {
     printf(FACT "rank\t%s\n", lines + (size_t)i * LINE);
@@ -88,7 +88,7 @@ static void print_ranks(int rank, int size, const char *gpu) {
   free(lines);
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
   if (argc == 2 && strcmp(argv[1], "peers") == 0) {
     measure_peers();

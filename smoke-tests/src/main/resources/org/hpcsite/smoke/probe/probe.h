@@ -9,16 +9,16 @@
 extern struct driver cuda;
 
 /* Starts the driver and counts its devices. Where there is none, says why in reason. */
-int count_devices(char *reason, size_t size);
+int count_devices(char* reason, size_t size);
 
 /* Ends the program, naming the call, unless a driver call's result is success. */
-void require(int result, const char *call);
+void require(int result, const char* call);
 #define CUDA(call) require(cuda.call, #call)
 
 /* A device with its primary context, made current. */
 struct gpu {
   int device;
-  void *context;
+  void* context;
 };
 struct gpu use_gpu(int ordinal);
 

@@ -4,24 +4,24 @@
  * It links no MPI, or it would supply the very library that it is there to check. It acts only in
  * MPI_Finalize and at exit, so the program computes as it would alone. Each process leaves one file
  * of tab-separated lines in the folder HPCSITE_WITNESS. */
-#include "driver.h"
-
 #include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "driver.h"
+
 static int testified;
 
 /* Calls back with each file that has code mapped in this process, until one returns non-null. */
-static void *each_code_file(void *(*visit)(const char *path, void *argument), void *argument) {
-  FILE *maps = fopen("/proc/self/maps", "r");
+static void* each_code_file(void* (*visit)(const char* path, void* argument), void* argument) {
+  FILE* maps = fopen("/proc/self/maps", "r");
   char line[PATH_MAX + 128], mode[8];
-  void *found = NULL;
+  void* found = NULL;
   while (maps != NULL && found == NULL && fgets(line, sizeof line, maps) != NULL) {
     line[strcspn(line, "\n")] = '\0';
-    const char *path = strchr(line, '/');
+    const char* path = strchr(line, '/');
     if (path != NULL && sscanf(line, "%*s %7s", mode) == 1 && mode[2] == 'x') {
       found = visit(path, argument);
     }
@@ -34,13 +34,13 @@ static void *each_code_file(void *(*visit)(const char *path, void *argument), vo
 
 /* Returns the handle of a loaded file if it is itself an MPI library, not merely linked to one.
  * Java and Python load MPI privately, where RTLD_NEXT cannot see it. */
-static void *as_mpi(const char *path, void *unused) {
+static void* as_mpi(const char* path, void* unused) {
   (void)unused;
   if (strstr(strrchr(path, '/'), "mpi") == NULL) {
     return NULL;
   }
-  void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-  void *symbol = library == NULL ? NULL : dlsym(library, "PMPI_Initialized");
+  void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  void* symbol = library == NULL ? NULL : dlsym(library, "PMPI_Initialized");
   Dl_info owner;
   char real[PATH_MAX];
   int own = symbol != NULL && dladdr(symbol, &owner) && realpath(owner.dli_fname, real) != NULL &&
@@ -48,15 +48,15 @@ static void *as_mpi(const char *path, void *unused) {
   return own ? library : NULL;
 }
 
-static int ask(void *mpi, const char *name) {
-  int (*question)(int *), answer = 0;
-  *(void **)&question = dlsym(mpi, name);
+static int ask(void* mpi, const char* name) {
+  int (*question)(int*), answer = 0;
+  *(void**)&question = dlsym(mpi, name);
   question(&answer);
   return answer;
 }
 
 /* Only for the MPI whose mpi.h this was compiled with: another's handles have another type. */
-static void print_world(FILE *out, void *mpi) {
+static void print_world(FILE* out, void* mpi) {
 #ifdef OPEN_MPI
   /* An executable holds its own copy of this object, and that copy is the one in use. */
   MPI_Comm world = dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world");
@@ -64,19 +64,19 @@ static void print_world(FILE *out, void *mpi) {
 #else
   MPI_Comm world = MPI_COMM_WORLD;
 #endif
-  int (*rank_of)(MPI_Comm, int *), (*size_of)(MPI_Comm, int *), rank, size;
-  *(void **)&rank_of = dlsym(mpi, "PMPI_Comm_rank");
-  *(void **)&size_of = dlsym(mpi, "PMPI_Comm_size");
+  int (*rank_of)(MPI_Comm, int*), (*size_of)(MPI_Comm, int*), rank, size;
+  *(void**)&rank_of = dlsym(mpi, "PMPI_Comm_rank");
+  *(void**)&size_of = dlsym(mpi, "PMPI_Comm_size");
   if (rank_of(world, &rank) == MPI_SUCCESS && size_of(world, &size) == MPI_SUCCESS) {
     fprintf(out, "world\t%d\t%d\n", rank, size);
   }
 }
 
-static void *print_code_file(const char *path, void *out) {
+static void* print_code_file(const char* path, void* out) {
   fprintf(out, "code\t%s\n", path);
-  void *mpi = as_mpi(path, NULL);
+  void* mpi = as_mpi(path, NULL);
   if (mpi != NULL) {
-    const char *locked = getenv("HPCSITE_MPI");
+    const char* locked = getenv("HPCSITE_MPI");
     int started = ask(mpi, "PMPI_Initialized");
     fprintf(out, "mpi\t%s\t%d\n", path, started != 0);
     if (started && !ask(mpi, "PMPI_Finalized") && locked != NULL && strcmp(locked, path) == 0) {
@@ -86,7 +86,7 @@ static void *print_code_file(const char *path, void *out) {
   return NULL;
 }
 
-static void print_gpus(FILE *out) {
+static void print_gpus(FILE* out) {
   struct driver cuda;
   int count = 0;
   if (!open_driver(&cuda, RTLD_NOLOAD) || cuda.cuDeviceGetCount(&count) != 0) {
@@ -105,7 +105,7 @@ static void print_gpus(FILE *out) {
 }
 
 __attribute__((destructor)) static void testify(void) {
-  const char *folder = getenv("HPCSITE_WITNESS");
+  const char* folder = getenv("HPCSITE_WITNESS");
   if (testified || folder == NULL) {
     return;
   }
@@ -113,7 +113,7 @@ __attribute__((destructor)) static void testify(void) {
   char host[256] = "", path[PATH_MAX];
   gethostname(host, sizeof host - 1);
   snprintf(path, sizeof path, "%s/%s.%ld", folder, host, (long)getpid());
-  FILE *out = fopen(path, "w");
+  FILE* out = fopen(path, "w");
   if (out != NULL) {
     each_code_file(print_code_file, out);
     print_gpus(out);
@@ -121,12 +121,12 @@ __attribute__((destructor)) static void testify(void) {
   }
 }
 
-static int finalize(const char *name) {
+static int finalize(const char* name) {
   testify();
   int (*next)(void);
-  *(void **)&next = dlsym(RTLD_NEXT, name);
+  *(void**)&next = dlsym(RTLD_NEXT, name);
   if (next == NULL) {
-    *(void **)&next = dlsym(each_code_file(as_mpi, NULL), name);
+    *(void**)&next = dlsym(each_code_file(as_mpi, NULL), name);
   }
   return next();
 }

@@ -103,6 +103,7 @@ record CaseRunner(
             ended.output().tail());
     evidence.runs().add(run);
     console.info(run.describe());
+    run.rankValues().values().forEach(each -> each.forEach(value -> console.info("  " + value)));
     return new Started(run, findings, ended.completion().timedOut());
   }
 

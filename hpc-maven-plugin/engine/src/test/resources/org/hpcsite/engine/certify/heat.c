@@ -9,21 +9,21 @@
 
 double answer(void);
 
-static const char *fault;
+static const char* fault;
 
-static int has(const char *name) { return strcmp(fault, name) == 0; }
+static int has(const char* name) { return strcmp(fault, name) == 0; }
 
 #ifdef GPU
 static void open_gpu(int rank) {
   void *driver = dlopen("libcuda.so.1", RTLD_NOW), *context;
   if (driver != NULL) {
     ((int (*)(unsigned))dlsym(driver, "cuInit"))(0);
-    ((int (*)(void **, int))dlsym(driver, "cuDevicePrimaryCtxRetain"))(&context, rank % 2);
+    ((int (*)(void**, int))dlsym(driver, "cuDevicePrimaryCtxRetain"))(&context, rank % 2);
   }
 }
 #endif
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   fault = argv[1];
   int rank = 0, size = 1;
   if (!has("serial")) {
@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
   }
   /* With a second argument, it stops writing its file once that file exists. */
   if (rank == 0 && !(argc > 2 && access(argv[2], F_OK) == 0)) {
-    FILE *result = fopen("result.json", "w");
+    FILE* result = fopen("result.json", "w");
     fprintf(result, "{\"energy\": %.17g}\n", energy);
     fclose(result);
     printf("energy=%.17g\n", energy);
