@@ -1,0 +1,85 @@
+package org.hpcsite.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.hpcsite.files.Folders;
+import org.hpcsite.store.repository.Coordinates;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The README's first command, and what it leaves behind. */
+class QuickstartIT {
+  @TempDir Path base;
+
+  @Test
+  void installsAndCertifiesTheSolver() {
+    Quickstarted quickstart = Quickstarted.get();
+    Sandbox user = quickstart.user();
+
+    quickstart.run().said("np=1", "np=2", "np=4", "CERTIFIED");
+    user.inTree(user.onlyTree(), "percola info").succeeded().said("backend=cpu", "mpi=true");
+    user.mvn("hpc:install").succeeded().said("up to date: nothing to do");
+  }
+
+  @Test
+  void publishesTheJarOnceAndTheNativeLibrariesUnderAClassifier() throws IOException {
+    Sandbox user = Quickstarted.get().user();
+    Coordinates solver =
+        new Coordinates("org.hpcsite", "percola", user.onlyTree().name().version());
+
+    assertThat(solver.file(user.store.repository(), "", "jar"))
+        .hasSameBinaryContentAs(user.onlyTree().folder().resolve("lib/java/percola.jar"));
+    assertThat(solver.file(user.store.repository(), "", "pom")).content().contains("picocli");
+    try (ZipFile jar =
+        new ZipFile(solver.file(user.store.repository(), "local-cpu", "jar").toFile())) {
+      assertThat(jar.stream().map(ZipEntry::getName))
+          .contains("lib/libpercola_kernels.so", "lib/libpercola_mpi.so");
+    }
+    assertThat(Folders.files(user.store.repository())).noneMatch(name -> name.contains("SNAPSHOT"));
+  }
+
+  @Test
+  void deployReachesNoRepositoryWhateverItIsTold() {
+    Sandbox user = Sandbox.withCheckout(base);
+    Path elsewhere = base.resolve("elsewhere");
+    List<String> deploy =
+        List.of(
+            "mvn",
+            "-B",
+            "-N",
+            "deploy",
+            "-Dmaven.repo.local=" + System.getProperty("it.localRepository"),
+            "-Dmaven.deploy.skip=false",
+            "-DaltDeploymentRepository=other::" + elsewhere.toUri());
+
+    user.run(deploy).refused().said("publishes to a site store only");
+    user.run(Stream.concat(deploy.stream(), Stream.of("-Denforcer.skip")).toList())
+        .said("Skipping artifact deployment");
+    assertThat(elsewhere).doesNotExist();
+  }
+
+  @Test
+  void withoutAptItSaysWhatIsMissingAndStops() {
+    Sandbox user = Sandbox.withCheckout(base);
+    user.shell(
+            "mkdir ../bin && for p in bash dirname sed gcc g++ make; do ln -s \"$(command -v $p)\" ../bin; done")
+        .succeeded();
+
+    user.shell("env -u JAVA_HOME PATH=\"$PWD/../bin\" scripts/quickstart")
+        .refused()
+        .said(
+            "Missing: a JDK",
+            "Missing: Maven",
+            "Missing: CMake",
+            "Missing: MPI",
+            "load its modules",
+            "apt-get install")
+        .neverSaid("Missing: a C", "Building the plugin");
+  }
+}
