@@ -43,7 +43,7 @@ public record Job(Path folder, JobDescription description, Ticket ticket, Instan
         + (ticket.belongsToThisUser() ? "" : " of " + ticket.user());
   }
 
-  /** Returns the start of a sentence about it, such as "snellius/h100: install job 4711". */
+  /** Returns the start of a sentence about it, such as "SITE/BACKEND: install job 4711". */
   String subject() {
     return description.label() + ": " + title();
   }

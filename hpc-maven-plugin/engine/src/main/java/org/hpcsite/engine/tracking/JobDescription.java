@@ -11,7 +11,7 @@ package org.hpcsite.engine.tracking;
 public record JobDescription(
     String id, String kind, String tree, String key, String site, String backend) {
 
-  /** Returns the subject of messages, such as "snellius/h100". */
+  /** Returns the subject of messages, SITE/BACKEND. */
   public String label() {
     return site + "/" + backend;
   }

@@ -28,7 +28,10 @@ public record JobStatus(Job job, Observation observation, @Nullable JobResult re
   public String summary() {
     if (observation instanceof Queued queued) {
       String start = queued.start() == null ? "" : ", estimated start " + queued.start();
-      return "queued (" + queued.reason() + ")" + (queued.hopeless() ? ", which waiting cannot clear" : start);
+      return "queued ("
+          + queued.reason()
+          + ")"
+          + (queued.hopeless() ? ", which waiting cannot clear" : start);
     }
     if (observation instanceof Running running) {
       return running.nodes().isEmpty() ? "running" : "running on " + running.nodes();
