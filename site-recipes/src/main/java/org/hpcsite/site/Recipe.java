@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A site, as {@link Recipes} loads it. The keys from {@code modules} to {@code smoke} are what the
  * files say for all backends: read their outcome from a {@link Backend}.
+ *
+ * @param file the recipe's own file, or null if it is built in
  */
 public record Recipe(
     @Key(value = "The site's name.", required = true, pattern = Key.NAME) String name,
@@ -67,7 +69,8 @@ public record Recipe(
     @Key(value = "The build job.", fallback = "{}") BuildJob build,
     @Key(value = "The smoke job.", fallback = "{}") SmokeJob smoke,
     @Key("The partitions and their rules.") Map<String, Partition> partitions,
-    @Key(value = "The backends.", required = true, keys = Key.NAME) Map<String, Backend> backends)
+    @Key(value = "The backends.", required = true, keys = Key.NAME) Map<String, Backend> backends,
+    @Nullable String file)
     implements Checked {
 
   static final String PATH = "(?!\\$|~[^/])" + Key.LINE;
@@ -83,13 +86,21 @@ public record Recipe(
     return new Target(this, found);
   }
 
+  /** The value of -Dsite that loads this recipe from any folder. */
+  public String origin() {
+    return file == null ? name : file;
+  }
+
   /** This recipe, billing another account. */
   public Recipe withAccount(String other) {
-    return with(other, root, backends);
+    return with(other, root, backends, file);
   }
 
   Recipe with(
-      @Nullable String newAccount, @Nullable String newRoot, Map<String, Backend> newBackends) {
+      @Nullable String newAccount,
+      @Nullable String newRoot,
+      Map<String, Backend> newBackends,
+      @Nullable String newFile) {
     return new Recipe(
         name,
         parent,
@@ -115,7 +126,8 @@ public record Recipe(
         build,
         smoke,
         partitions,
-        newBackends);
+        newBackends,
+        newFile);
   }
 
   @Override

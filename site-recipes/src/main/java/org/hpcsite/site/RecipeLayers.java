@@ -41,8 +41,8 @@ final class RecipeLayers {
     return merged;
   }
 
-  /** Gives each backend its whole list of modules, and the recipe the store that was asked for. */
-  static Recipe complete(Recipe recipe, @Nullable String root) {
+  /** Gives each backend its whole list of modules, and the recipe its store and its file. */
+  static Recipe complete(Recipe recipe, @Nullable String root, @Nullable String file) {
     Map<String, Backend> backends = new LinkedHashMap<>();
     for (Backend backend : recipe.backends().values()) {
       List<String> modules =
@@ -52,6 +52,6 @@ final class RecipeLayers {
               .toList();
       backends.put(backend.name(), backend.withModules(modules));
     }
-    return recipe.with(recipe.account(), root, Collections.unmodifiableMap(backends));
+    return recipe.with(recipe.account(), root, Collections.unmodifiableMap(backends), file);
   }
 }

@@ -192,6 +192,8 @@ public final class Recipes {
   private Recipe finish(@Nullable String root) {
     Document merged = RecipeLayers.merge(layers);
     CrossReferences.checkPartitions(merged);
-    return RecipeLayers.complete(reader.finish(merged), root);
+    String first = chain.get(0);
+    return RecipeLayers.complete(
+        reader.finish(merged), root, builtInNames().contains(first) ? null : first);
   }
 }

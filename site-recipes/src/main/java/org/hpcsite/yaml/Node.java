@@ -66,7 +66,11 @@ sealed interface Node {
   static String quote(String text) {
     String shown = text.length() > 80 ? text.substring(0, 77) + "..." : text;
     return '"'
-        + shown.replace("\n", "\\n").replace("\t", "\\t").replaceAll("\\p{Cntrl}", "?")
+        + shown
+            .replace("\n", "\\n")
+            .replace("\t", "\\t")
+            .replace("\u00a0", "<no-break space>")
+            .replaceAll("\\p{Cntrl}", "?")
         + '"';
   }
 }

@@ -105,6 +105,9 @@ final class YamlParser {
     String advice;
     if (source.matches(" *\t.*")) {
       advice = "Indent with spaces, not tabs.";
+    } else if (text.lines().limit(line).anyMatch(earlier -> earlier.contains("\u00a0"))) {
+      advice =
+          "Replace the no-break spaces, which come with text copied from a web page, by plain ones.";
     } else if (e.getProblem().contains("escape")) {
       advice = "Put text that holds a backslash in single quotes.";
     } else {

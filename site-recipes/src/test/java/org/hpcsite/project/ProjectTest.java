@@ -150,6 +150,12 @@ class ProjectTest {
   }
 
   @Test
+  void noBreakSpacesFromAWebPageAreNamed() {
+    assertThat(refusal(HEAT.replace("format: 1", "format:\u00a01"))).contains("no-break space");
+    assertThat(refusal(HEAT + "\u00a0\u00a0checks: []")).contains("no-break space");
+  }
+
+  @Test
   void anEmptyOrMissingFileSaysSo() {
     assertThat(refusal("# nothing\n")).contains("format: 1", "found nothing");
     assertThatThrownBy(() -> Project.read(folder.resolve("absent.yaml")))

@@ -6,7 +6,7 @@ notes:
   - The sources name no CUDA version, so the site's default is locked, and no CMake module.
   - They name no launcher. If certify finds that srun's ranks are not one world, set launcher.command
     to [mpirun, -n, "{ranks}", -N, "{ranksPerNode}"].
-  - They give limits of both 48 hours and 7 days. This recipe refuses only what exceeds the longer.
+  - They give limits of both 48 hours and 7 days. This recipe takes the shorter; raise maxTime if sinfo allows.
   - GPUs attach over a PCIe fabric. The site gives up to 10 a node; the runbook once had 16.
   - Compute nodes have no internet.
 sources:
@@ -22,8 +22,8 @@ slurm:
   gpuType: a100
 
 partitions:
-  cpu: {cores: 64, memory: 240G, maxTime: 7d}
-  gpu: {cores: 64, memory: 240G, gpus: 10, maxTime: 7d}
+  cpu: {cores: 64, memory: 240G, maxTime: 48h}
+  gpu: {cores: 64, memory: 240G, gpus: 10, maxTime: 48h}
 
 backends:
   cpu:

@@ -5,6 +5,7 @@ notes:
   - Not checked on the live cluster; tried on a replica only.
   - The sources name no CMake module. If there is no cmake, add the site's under extraModules.
   - The runbook's Python is Python/3.12.3-GCCcore-13.3.0. Add it there too if a project needs it.
+  - A CPU job on several nodes is costed by its shares of them. The site may bill the nodes whole.
   - The GPU binding gives each rank one GPU. If that breaks CUDA IPC, set launcher.binding to [].
 sources:
   - Running peclet on Snellius (SURF), a project's runbook, which this recipe follows

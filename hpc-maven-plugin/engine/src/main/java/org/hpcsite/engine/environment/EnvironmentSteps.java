@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import org.hpcsite.engine.modules.ModuleSystem;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.site.EnvironmentEntry;
-import org.hpcsite.site.Recipes;
 import org.hpcsite.site.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,7 @@ public final class EnvironmentSteps {
 
   /** Returns the command that locks a target again. */
   public static String relockCommand(Target target) {
-    String name = target.site().name();
-    String site = Recipes.builtInNames().contains(name) ? name : "path/to/" + name + ".yaml";
+    String site = Shell.quote(target.site().origin());
     return "mvn hpc:lock -Dsite=" + site + " -Dbackend=" + target.backend().name();
   }
 

@@ -48,13 +48,14 @@ public record Cost(double coreHours, double gpuHours, @Nullable Double units) {
   /** The cost in words, such as "at most 24 billing units (24 core-hours)". */
   @Override
   public String toString() {
-    String use = gpuHours > 0 ? round(gpuHours) + " GPU-hours" : round(coreHours) + " core-hours";
+    String use = gpuHours > 0 ? count(gpuHours, "GPU-hour") : count(coreHours, "core-hour");
     return units == null
         ? "at most " + use + " (the recipe has no billing rate)"
-        : "at most " + round(units) + " billing units (" + use + ")";
+        : "at most " + count(units, "billing unit") + " (" + use + ")";
   }
 
-  private static String round(double amount) {
-    return String.format(Locale.ROOT, "%.2f", amount).replaceAll("\\.?0+$", "");
+  private static String count(double amount, String unit) {
+    String number = String.format(Locale.ROOT, "%.2f", amount).replaceAll("\\.?0+$", "");
+    return number + " " + unit + (number.equals("1") ? "" : "s");
   }
 }
