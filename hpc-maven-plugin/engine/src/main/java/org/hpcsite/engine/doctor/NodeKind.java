@@ -7,23 +7,24 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hpcsite.site.WallTime;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One line of sinfo: the nodes of a partition that are alike.
  *
- * @param maxSeconds null where there is no limit, as is {@code maxNodes}
+ * @param maxSeconds may be {@link #UNLIMITED}, as may {@code maxNodes}
  * @param cpus what Slurm schedules, which may count hardware threads
  * @param gpus by type; an untyped GPU's is ""
  */
 record NodeKind(
     String partition,
     String state,
-    @Nullable Long maxSeconds,
-    @Nullable Integer maxNodes,
+    long maxSeconds,
+    long maxNodes,
     int cpus,
     long mebibytes,
     Map<String, Integer> gpus) {
+
+  static final long UNLIMITED = Long.MAX_VALUE;
 
   /** The command whose output {@link #parse} reads. */
   static final String SINFO = "sinfo --all --exact --noheader -o '%R|%a|%l|%s|%c|%m|%G'";
@@ -56,8 +57,8 @@ record NodeKind(
     return new NodeKind(
         line.group(1),
         line.group(2),
-        time.matches("[\\d:-]*[1-9][\\d:-]*") ? WallTime.parse(time).seconds() : null,
-        size.matches("\\d+") ? Integer.valueOf(size) : null,
+        time.matches("[\\d:-]*[1-9][\\d:-]*") ? WallTime.parse(time).seconds() : UNLIMITED,
+        size.matches("\\d+") ? Long.parseLong(size) : UNLIMITED,
         Integer.parseInt(line.group(5)),
         Long.parseLong(line.group(6)),
         gpus);

@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.hpcsite.problem.Suggestions;
 import org.hpcsite.site.Backend;
@@ -26,12 +27,12 @@ record PartitionChecks(List<NodeKind> cluster, Findings findings) {
       Stream.of(target.backend().partition(), target.backend().build().partition())
           .filter(Objects::nonNull)
           .forEach(used::add);
-      checkGpuType(target.backend());
+      checkGpuType(recipe, target.backend());
     }
     Set<String> names = new LinkedHashSet<>(used);
     names.addAll(recipe.partitions().keySet());
     for (String name : names) {
-      List<String> wrong = mismatches(name, recipe.partitions().get(name));
+      List<String> wrong = mismatches(name, nodesOf(recipe, name), recipe.partitions().get(name));
       Findings.Status status =
           used.contains(name) ? Findings.Status.PROBLEM : Findings.Status.WARNING;
       wrong.forEach(text -> findings.add(status, "partition " + name, text));
@@ -42,8 +43,7 @@ record PartitionChecks(List<NodeKind> cluster, Findings findings) {
   }
 
   /** A recipe may promise less than sinfo shows, since a QOS can set tighter limits. */
-  private List<String> mismatches(String name, @Nullable Partition claimed) {
-    List<NodeKind> nodes = nodesOf(name);
+  private List<String> mismatches(String name, List<NodeKind> nodes, @Nullable Partition claimed) {
     if (nodes.isEmpty()) {
       List<String> others =
           Suggestions.ranked(name, cluster.stream().map(NodeKind::partition).distinct().toList());
@@ -53,44 +53,43 @@ record PartitionChecks(List<NodeKind> cluster, Findings findings) {
               + ". Name one of those in the recipe.");
     }
     List<String> wrong = new ArrayList<>();
-    NodeKind first = nodes.get(0);
-    if (!first.state().equals("up")) {
-      wrong.add("it is " + first.state() + ", so its jobs would not start. Wait, or use another.");
+    if (nodes.stream().noneMatch(node -> node.state().equals("up"))) {
+      wrong.add(
+          "it is " + nodes.get(0).state() + ", so its jobs would not start. Wait, or use another.");
     }
     if (claimed == null) {
       return wrong;
     }
     WallTime time = claimed.maxTime();
-    Long seconds = first.maxSeconds();
-    if (time != null && seconds != null && time.seconds() > seconds) {
+    long seconds = most(nodes, NodeKind::maxSeconds);
+    if (time != null && time.seconds() > seconds) {
       wrong.add(excess("maxTime", time, new WallTime(seconds)));
     }
     Integer maxNodes = claimed.maxNodes();
-    Integer nodeLimit = first.maxNodes();
-    if (maxNodes != null && nodeLimit != null && maxNodes > nodeLimit) {
+    long nodeLimit = most(nodes, NodeKind::maxNodes);
+    if (maxNodes != null && maxNodes > nodeLimit) {
       wrong.add(excess("maxNodes", maxNodes, nodeLimit));
     }
     Integer cores = claimed.cores();
-    int cpus = nodes.stream().mapToInt(NodeKind::cpus).max().orElseThrow();
+    long cpus = most(nodes, NodeKind::cpus);
     if (cores != null && cores > cpus) {
       wrong.add(excess("cores", cores, cpus));
     }
     Memory memory = claimed.memory();
-    long mebibytes = nodes.stream().mapToLong(NodeKind::mebibytes).max().orElseThrow();
+    long mebibytes = most(nodes, NodeKind::mebibytes);
     if (memory != null && memory.mebibytes() > mebibytes) {
       wrong.add(excess("memory", memory, new Memory(mebibytes)));
     }
-    int gpus = nodes.stream().mapToInt(NodeKind::gpuCount).max().orElseThrow();
+    long gpus = most(nodes, NodeKind::gpuCount);
     if (claimed.gpus() > gpus) {
       wrong.add(excess("gpus", claimed.gpus(), gpus));
     }
     return wrong;
   }
 
-  private void checkGpuType(Backend backend) {
+  private void checkGpuType(Recipe recipe, Backend backend) {
     String type = backend.slurm().gpuType();
-    String partition = backend.partition();
-    List<NodeKind> nodes = partition == null ? cluster : nodesOf(partition);
+    List<NodeKind> nodes = nodesOf(recipe, backend.partition());
     if (backend.device() != Device.CUDA || type == null || nodes.isEmpty()) {
       return;
     }
@@ -107,8 +106,17 @@ record PartitionChecks(List<NodeKind> cluster, Findings findings) {
     }
   }
 
-  private List<NodeKind> nodesOf(String partition) {
-    return cluster.stream().filter(node -> node.partition().equals(partition)).toList();
+  /** A job that names no partition may be sent to any. */
+  private List<NodeKind> nodesOf(Recipe recipe, @Nullable String name) {
+    Partition claimed = name == null ? null : recipe.partitions().get(name);
+    if (name == null || (claimed != null && claimed.unnamed())) {
+      return cluster;
+    }
+    return cluster.stream().filter(node -> node.partition().equals(name)).toList();
+  }
+
+  private static long most(List<NodeKind> nodes, ToLongFunction<NodeKind> measure) {
+    return nodes.stream().mapToLong(measure).max().orElseThrow();
   }
 
   private static String excess(String key, Object claimed, Object found) {

@@ -82,7 +82,7 @@ record ToolchainChecks(SiteSession session, Target target, Machine machine, Find
               + " refuses "
               + flag
               + ": "
-              + tried.all().lines().findFirst().orElse("")
+              + Machine.gist(tried)
               + "\nLoad a newer compiler, or choose another `cpuTarget`.");
     }
   }

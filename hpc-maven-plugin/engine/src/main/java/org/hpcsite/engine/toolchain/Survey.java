@@ -88,7 +88,7 @@ record Survey(
     if (!locked && tools.contains(Tool.NVCC)) {
       lines.add("hpc_try cuda hpc_try_cuda " + target.backend().cudaArchitecture());
     }
-    lines.add("hpc_section " + END);
+    lines.add("hpc_collect; hpc_section " + END);
     return String.join("\n", lines);
   }
 
@@ -98,17 +98,16 @@ record Survey(
    */
   private String lookUp(Tool tool) {
     String named = ToolNames.inRecipe(target, tool);
+    String chosen = Shell.quote(search.chosen().getOrDefault(tool, ""));
     String command =
         named != null
-            ? "hpc_command=" + Shell.quote(named)
-            : "hpc_command="
-                + EnvironmentScript.variableOf(tool)
-                    .map(name -> "${" + name + ":-")
-                    .orElse("${hpc_none:-")
-                + Shell.quote(search.chosen().getOrDefault(tool, ""))
-                + "}";
+            ? Shell.quote(named)
+            : EnvironmentScript.variableOf(tool)
+                .map(name -> "${" + name + ":-" + chosen + "}")
+                .orElse("");
     boolean besideMpicc = tool == Tool.MPICXX || tool == Tool.MPIFC;
-    return command
+    return "hpc_command="
+        + command
         + (besideMpicc ? "; hpc_wrapper " : "; hpc_tool ")
         + tool
         + " \"$hpc_command\" "

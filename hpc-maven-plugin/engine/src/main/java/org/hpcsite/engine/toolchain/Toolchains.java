@@ -152,7 +152,8 @@ public final class Toolchains {
               + ", and the lock was made for "
               + locked
               + ".\nTo follow the recipe, run: "
-              + EnvironmentSteps.relockCommand(target));
+              + EnvironmentSteps.relockCommand(target)
+              + ", then install again.");
     }
     requireTools(target, lock, new Needs(Set.of()));
   }

@@ -14,6 +14,23 @@ hpc_try() {
   printf '%s\n' "$hpc_output"
 }
 
+hpc_pending=()
+
+# Starts an hpc_try beside the others, since every install waits for this survey.
+hpc_ask() {
+  local hpc_pipe
+  exec {hpc_pipe}< <(hpc_try "$@")
+  hpc_pending+=("$hpc_pipe")
+}
+
+hpc_collect() {
+  local hpc_pipe hpc_text
+  for hpc_pipe in "${hpc_pending[@]}"; do
+    IFS= read -r -d '' -u "$hpc_pipe" hpc_text
+    printf '%s' "$hpc_text"
+  done
+}
+
 # Prints the full name of the loaded module that the name $1 stands for. $2 is what was loaded before.
 hpc_resolved() {
   local hpc_name hpc_names
@@ -117,22 +134,22 @@ hpc_tool() {
   printf '%s\n' "$hpc_path"
   case $1 in
     cc | cxx | fc)
-      hpc_try "$1 version" "$hpc_path" --version
-      hpc_try "$1 detail" "$hpc_path" -dumpmachine
+      hpc_ask "$1 version" "$hpc_path" --version
+      hpc_ask "$1 detail" "$hpc_path" -dumpmachine
       ;;
     mpicc | mpicxx)
-      hpc_try "$1 version" hpc_mpi_identity "$hpc_path"
-      hpc_try "$1 detail" "$hpc_path" -show
+      hpc_ask "$1 version" hpc_mpi_identity "$hpc_path"
+      hpc_ask "$1 detail" "$hpc_path" -show
       ;;
     mpifc)
-      hpc_try "$1 version" "$hpc_path" --version
-      hpc_try "$1 detail" "$hpc_path" -show
+      hpc_ask "$1 version" "$hpc_path" --version
+      hpc_ask "$1 detail" "$hpc_path" -show
       ;;
     nvcc)
-      hpc_try "$1 version" "$hpc_path" --version
-      hpc_try architectures "$hpc_path" --list-gpu-code
+      hpc_ask "$1 version" "$hpc_path" --version
+      hpc_ask architectures "$hpc_path" --list-gpu-code
       ;;
-    cmake) hpc_try "$1 version" "$hpc_path" --version ;;
+    cmake) hpc_ask "$1 version" "$hpc_path" --version ;;
   esac
 }
 

@@ -63,6 +63,7 @@ class DoctorOnReplicaTest {
             partitions:
               genoa: {cores: 256, memory: 1T, gpus: 1, maxTime: 7d}
               milan: {cores: 128}
+              anywhere: {unnamed: true, gpus: 4}
             launcher: {pmi: pmix_v9}
             slurm: {constraint: quantum}
             """);
@@ -72,6 +73,7 @@ class DoctorOnReplicaTest {
             "cores 256, and the cluster allows 192",
             "memory 1024G, and the cluster allows 336G",
             "gpus 1, and the cluster allows 0",
+            "ok partition anywhere",
             "warning partition milan: the cluster has no such partition",
             "problem cpu launcher: srun has no --mpi=pmix_v9",
             "problem cpu run: sbatch --test-only refuses it");

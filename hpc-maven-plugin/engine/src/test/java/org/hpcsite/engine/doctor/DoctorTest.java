@@ -125,7 +125,14 @@ class DoctorTest {
             NodeKind.parse(
                 "Welcome\ngpu|up|infinite|1-infinite|64|250000|gpu:a100:2(S:0,1),gpu:t4:4(S:0-1),mps:100\nshort|down|1-02:00:00|1-4|8|100|gpu:2\n"))
         .containsExactly(
-            new NodeKind("gpu", "up", null, null, 64, 250000, Map.of("a100", 2, "t4", 4)),
+            new NodeKind(
+                "gpu",
+                "up",
+                NodeKind.UNLIMITED,
+                NodeKind.UNLIMITED,
+                64,
+                250000,
+                Map.of("a100", 2, "t4", 4)),
             new NodeKind("short", "down", 93600L, 4, 8, 100, Map.of("", 2)));
   }
 }
