@@ -48,7 +48,7 @@ class CertifyIT {
     assertThat(verdict("heat-1.2.0-cpu")).isEqualTo("certified");
 
     user.configure("local", "launcher: {command: [mpirun, --bind-to, none, -n, '{ranks}']}\n");
-    user.mvn("hpc:status").succeeded().said("stale", "the launch line was", "--bind-to none");
+    user.mvn("hpc:status").succeeded().said("stale", "the launch line has gained `--bind-to none`");
     user.configure("local", "");
     Path lock = user.project.resolve("hpc-locks/local-cpu.json");
     String locked = Sandbox.read(lock);

@@ -60,8 +60,8 @@ final class AcrossBuilds {
     for (Pair pair : pairs.isEmpty() ? List.of(new Pair(ours.get(0), theirs.get(0))) : pairs) {
       Comparison comparison =
           new Comparison(
-              pair.theirs.values().getOrDefault(rule.name(), "nothing"),
-              pair.ours.values().getOrDefault(rule.name(), "none"));
+              pair.theirs.values().getOrDefault(rule.name(), "NaN"),
+              pair.ours.values().getOrDefault(rule.name(), "NaN"));
       if (!comparison.within(rule.betweenBuilds())) {
         return Check.ACROSS_BUILDS.failed(
             "expected to "

@@ -1,6 +1,7 @@
 package org.hpcsite.smoke.certificate;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -54,7 +55,7 @@ public record Certificate(
         tree.backend(),
         manifest.site(),
         manifest.key(),
-        Instant.now().truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString(),
+        Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
         request,
         build,
         machine,

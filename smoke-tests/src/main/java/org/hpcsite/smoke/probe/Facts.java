@@ -1,5 +1,10 @@
 package org.hpcsite.smoke.probe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -16,6 +21,14 @@ record Facts(List<List<String>> lines) {
             .map(line -> line.substring(line.indexOf(marker) + marker.length()))
             .map(line -> List.of(line.split("\t", -1)))
             .toList());
+  }
+
+  static Facts read(Path file) {
+    try {
+      return marked("", new String(Files.readAllBytes(file), UTF_8));
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
   }
 
   /** Converts the fields of each line that has this key. */

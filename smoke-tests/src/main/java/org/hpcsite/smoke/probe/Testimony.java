@@ -1,13 +1,7 @@
 package org.hpcsite.smoke.probe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import org.hpcsite.files.Folders;
-import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +22,7 @@ public record Testimony(
   /** A process's rank in MPI_COMM_WORLD, and that world's size. */
   public record World(int rank, int size) {}
 
-  /** Reads what each process of a run left in the witness's folder. */
-  public static List<Testimony> readAll(Path folder) {
-    return Folders.list(folder).stream().map(Testimony::read).toList();
-  }
-
-  private static Testimony read(Path file) {
-    Facts facts;
-    try {
-      facts = Facts.marked("", new String(Files.readAllBytes(file), UTF_8));
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + file, e);
-    }
+  static Testimony of(Facts facts) {
     List<World> worlds =
         facts.all("world", f -> new World(Integer.parseInt(f.get(0)), Integer.parseInt(f.get(1))));
     return new Testimony(

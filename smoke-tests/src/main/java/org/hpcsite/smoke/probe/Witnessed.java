@@ -1,6 +1,8 @@
 package org.hpcsite.smoke.probe;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -8,11 +10,43 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
 import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
 
-/** Judges a run by what its own processes were seen to be, whatever the program printed. */
-public record Witnessed(List<Testimony> processes) {
+/**
+ * Judges a run by what its own processes were seen to be, whatever the program printed.
+ *
+ * @param exits the status with which each rank's command ended
+ */
+public record Witnessed(List<Testimony> processes, List<Integer> exits) {
+
+  /** Reads what a run left in the witness's folder. */
+  public static Witnessed read(Path folder) {
+    Witnessed witnessed = new Witnessed(new ArrayList<>(), new ArrayList<>());
+    for (Path file : Folders.list(folder)) {
+      Facts facts = Facts.read(file);
+      if (file.toString().endsWith(".exit")) {
+        witnessed.exits.addAll(facts.all("exit", fields -> Integer.parseInt(fields.get(0))));
+      } else {
+        witnessed.processes.add(Testimony.of(facts));
+      }
+    }
+    return witnessed;
+  }
+
+  /** Requires that every rank ended well, of a run whose launcher said so. */
+  public Finding exit(int ranks) {
+    long well = exits.stream().filter(status -> status == 0).count();
+    return well == ranks && exits.size() == ranks
+        ? Check.EXIT.passed("every rank ended with status 0")
+        : Check.EXIT.failed(
+            "the launcher reported success, but expected status 0 from each of "
+                + ranks
+                + " ranks; found "
+                + exits);
+  }
 
   /** Requires that the run was one world of this many ranks, in the probe's MPI. */
   public Finding world(int ranks, ProbeReport.Mpi locked) {
@@ -76,7 +110,8 @@ public record Witnessed(List<Testimony> processes) {
    * @param files the tree's files, relative to it
    * @param commandInTree whether the command itself names a file of the tree
    */
-  public Finding origin(Path tree, Collection<String> files, boolean commandInTree) {
+  public Finding origin(Path folder, Collection<String> files, boolean commandInTree) {
+    Path tree = real(folder);
     Set<String> own =
         files.stream()
             .filter(file -> file.matches("lib(64)?/[^/]+\\.so(\\.\\d+)*"))
@@ -138,6 +173,17 @@ public record Witnessed(List<Testimony> processes) {
                 (rank(process) < 0 ? "" : "rank " + rank(process) + ": ")
                     + process.gpus().stream().map(Gpu::describe).collect(Collectors.joining(", ")))
         .toList();
+  }
+
+  /**
+   * The kernel names mapped files by their real paths, and a site's project space is often a link.
+   */
+  private static Path real(Path folder) {
+    try {
+      return folder.toRealPath();
+    } catch (IOException e) {
+      throw HpcException.cannot("find " + folder, e);
+    }
   }
 
   private static int rank(Testimony process) {

@@ -6,20 +6,25 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.ValueRule;
+import org.hpcsite.site.Device;
+import org.hpcsite.site.Target;
 import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
 
 /**
  * The smoke cases that one backend runs.
  *
+ * @param leftOut the names of the cases that only other backends run
  * @param ranks the counts that replace every case's own; empty to keep those
  */
-public record Suite(List<SmokeCase> cases, String backend, List<Integer> ranks) {
+public record Suite(
+    List<SmokeCase> cases, List<String> leftOut, String backend, List<Integer> ranks) {
 
   /** Selects the backend's cases from all those of an hpc.yaml. */
   public static Suite of(List<SmokeCase> all, String backend, List<Integer> ranks) {
     return new Suite(
         all.stream().filter(smokeCase -> smokeCase.runsOn(backend)).toList(),
+        all.stream().filter(smokeCase -> !smokeCase.runsOn(backend)).map(SmokeCase::name).toList(),
         backend,
         ranks.stream().distinct().sorted().toList());
   }
@@ -38,7 +43,7 @@ public record Suite(List<SmokeCase> cases, String backend, List<Integer> ranks) 
   }
 
   /** Finds what limits or prevents a verdict, before anything runs. */
-  public List<Finding> review(String site, boolean mustSpanNodes) {
+  public List<Finding> review(Target target) {
     if (cases.isEmpty()) {
       return List.of(
           Check.SUITE.inconclusive(
@@ -47,8 +52,7 @@ public record Suite(List<SmokeCase> cases, String backend, List<Integer> ranks) 
                   + ". Add one under smoke, and install again."));
     }
     List<Finding> findings = new ArrayList<>();
-    cases.forEach(
-        c -> review(c, site + "/" + backend).forEach(f -> findings.add(f.inCase(c.name()))));
+    cases.forEach(c -> review(c, target.label()).forEach(f -> findings.add(f.inCase(c.name()))));
     if (rules().noneMatch(rule -> rule.agree().compares() || standsAlone(rule))) {
       findings.add(
           Check.SUITE.inconclusive(
@@ -58,7 +62,18 @@ public record Suite(List<SmokeCase> cases, String backend, List<Integer> ranks) 
           Check.SUITE.noted(
               "no value has a known answer or bounds, so one that is equally wrong everywhere would pass"));
     }
-    if (mustSpanNodes && mostRanks() < 2) {
+    if (target.backend().device() == Device.CUDA
+        && cases.stream().noneMatch(SmokeCase::usesDevice)) {
+      findings.add(
+          Check.DEVICE.inconclusive(
+              "every case has usesDevice: false, so none tests this backend's GPU"));
+    }
+    if (!leftOut.isEmpty()) {
+      findings.add(
+          Check.SUITE.noted(
+              "cases for other backends were not run: " + String.join(", ", leftOut)));
+    }
+    if (target.backend().smoke().spanNodes() && mostRanks() < 2) {
       findings.add(
           Check.NODES.inconclusive(
               "the recipe requires a run over two nodes, and no case has two ranks"));

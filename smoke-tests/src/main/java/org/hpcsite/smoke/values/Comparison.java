@@ -53,17 +53,12 @@ public record Comparison(String reference, String value) {
     if (ulps.signum() == 0) {
       return "different beyond a double's precision";
     }
-    String steps =
-        ulps.bitLength() < 20
-            ? ulps.toString()
-            : String.format(Locale.ROOT, "%.1e", ulps.doubleValue());
-    return String.format(
-        Locale.ROOT,
-        "%s %s apart (%s%.2e absolute)",
-        steps,
-        ulps.equals(BigInteger.ONE) ? "ulp" : "ulps",
-        a == 0 ? "" : String.format(Locale.ROOT, "%.2e relative, ", Math.abs((a - b) / a)),
-        Math.abs(a - b));
+    String size =
+        (a == 0 ? "" : String.format(Locale.ROOT, "%.2e relative, ", Math.abs((a - b) / a)))
+            + String.format(Locale.ROOT, "%.2e absolute", Math.abs(a - b));
+    return ulps.bitLength() < Integer.SIZE
+        ? ulps + (ulps.equals(BigInteger.ONE) ? " ulp" : " ulps") + " apart (" + size + ")"
+        : "off by " + size;
   }
 
   private static BigInteger ulps(double a, double b) {

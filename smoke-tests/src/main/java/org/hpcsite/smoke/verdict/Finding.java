@@ -47,13 +47,9 @@ public record Finding(
     return new Finding(outcome, check, smokeCase, ranks, name, message);
   }
 
-  /** What the finding concerns, such as "energy np=4 total"; else the check's name. */
+  /** What the finding concerns, such as "energy np=4, total"; else the check's name. */
   public String subject() {
-    String subject =
-        Stream.of(smokeCase, ranks == null ? null : "np=" + ranks, value)
-            .filter(Objects::nonNull)
-            .collect(Collectors.joining(" "));
-    return smokeCase == null ? (check + " " + subject).strip() : subject;
+    return Objects.toString(smokeCase, check.toString()) + (ranks == null ? "" : " np=" + ranks) + (value == null ? "" : ", " + value);
   }
 
   /** The subject and the message. */

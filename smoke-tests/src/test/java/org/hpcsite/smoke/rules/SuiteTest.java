@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.site.Recipes;
+import org.hpcsite.site.Target;
 import org.hpcsite.smoke.Cases;
 import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
@@ -23,8 +25,12 @@ class SuiteTest {
         Cases.all(folder, "[{name: a, command: [x], " + keys + "}]"), "h100", List.of(ranks));
   }
 
-  private static String objections(Suite suite) {
-    return suite.review("mine", false).stream()
+  private Target h100() {
+    return Recipes.load("local", folder, folder, null).target("h100");
+  }
+
+  private String objections(Suite suite) {
+    return suite.review(h100()).stream()
         .filter(Finding::objects)
         .map(Finding::message)
         .collect(Collectors.joining());
@@ -52,6 +58,12 @@ class SuiteTest {
   }
 
   @Test
+  void aGpuBackendNeedsACaseThatUsesItsGpu() {
+    assertThat(objections(suite("usesDevice: false, " + AGREES)))
+        .contains("none tests this backend's GPU");
+  }
+
+  @Test
   void valuesWithNoRuleProveNothing() {
     assertThat(objections(suite("values: {e: {pattern: '(.)'}}"))).contains("no value has a rule");
     assertThat(Verdict.of(List.of(Check.EXIT.passed(""), Check.WORLD.passed(""))))
@@ -60,7 +72,7 @@ class SuiteTest {
 
   @Test
   void saysWhenAgreementIsAllThatItShows() {
-    assertThat(suite(AGREES).review("mine", false))
+    assertThat(suite(AGREES).review(h100()))
         .singleElement()
         .asString()
         .contains("equally wrong everywhere");

@@ -12,7 +12,6 @@ import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.site.Device;
 import org.hpcsite.smoke.certificate.Evidence;
 import org.hpcsite.smoke.probe.ProbeReport;
-import org.hpcsite.smoke.probe.Testimony;
 import org.hpcsite.smoke.probe.Witnessed;
 import org.hpcsite.smoke.rules.AcrossRanks;
 import org.hpcsite.smoke.rules.Readings;
@@ -73,21 +72,24 @@ record CaseRunner(
             place,
             Duration.ofSeconds(smokeCase.timeoutSeconds()));
 
-    List<Finding> findings = new ArrayList<>();
+    Witnessed witnessed =
+        ended.completion().succeeded()
+            ? Witnessed.read(testimonies)
+            : new Witnessed(List.of(), List.of());
+    String remedy =
+        ended.completion().timedOut()
+            ? "\nIf it is only slow, raise the case's timeoutSeconds."
+            : "";
+    Finding exit =
+        ended.completion().succeeded()
+            ? witnessed.exit(ranks)
+            : Check.EXIT.failed("the run " + ended.trouble() + remedy);
+    List<Finding> findings = new ArrayList<>(List.of(exit));
     Readings readings = Readings.NONE;
-    Witnessed witnessed = new Witnessed(List.of());
-    if (ended.completion().succeeded()) {
+    if (!exit.objects()) {
       readings = Readings.of(smokeCase, setting, ended.output());
-      witnessed = new Witnessed(Testimony.readAll(testimonies));
-      findings.add(Check.EXIT.passed("the run ended with status 0"));
       findings.addAll(judge(witnessed, smokeCase, setting, program));
       findings.addAll(readings.findings());
-    } else {
-      String remedy =
-          ended.completion().timedOut()
-              ? "\nIf it is only slow, raise the case's timeoutSeconds."
-              : "";
-      findings.add(Check.EXIT.failed("the run " + ended.trouble() + remedy));
     }
     Run run =
         new Run(
@@ -113,6 +115,9 @@ record CaseRunner(
         program.stream().anyMatch(word -> word.startsWith(setting.tree() + "/"));
     List<Finding> findings = new ArrayList<>();
     findings.add(witnessed.world(setting.ranks(), mpi));
+    if (witnessed.processes().isEmpty()) {
+      return findings;
+    }
     findings.add(witnessed.origin(tree.folder(), tree.manifest().files().keySet(), commandInTree));
     if (launches.target().backend().device() == Device.CUDA && smokeCase.usesDevice()) {
       findings.add(

@@ -182,7 +182,7 @@ public final class Certification {
     }
     Target target = plan.target();
     return Suite.of(order.tree().project().smoke(), target.backend().name(), ranks)
-        .review(target.site().name(), target.backend().smoke().spanNodes())
+        .review(target)
         .stream()
         .filter(Finding::objects)
         .findFirst()

@@ -82,9 +82,7 @@ public final class CertifyJob {
       return;
     }
     Target target = plan.target();
-    evidence
-        .findings()
-        .addAll(suite.review(target.site().name(), target.backend().smoke().spanNodes()));
+    evidence.findings().addAll(suite.review(target));
     try {
       Toolchains.verify(target, tree.manifest().lock(), null);
       evidence

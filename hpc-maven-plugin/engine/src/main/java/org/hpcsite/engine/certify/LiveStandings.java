@@ -102,7 +102,7 @@ public final class LiveStandings {
             .flatMap(probe -> probe.places().stream())
             .map(ProbeReport.Place::host)
             .toList();
-    return changed("the launch line", then.launcher(), Optional.of(Launches.describe(target)))
+    return relaunched(then.launcher(), Launches.describe(target))
         .or(() -> changed("Slurm", then.slurm(), slurm))
         .or(() -> changed("the GPU driver", then.driver(), Versions.driverOn(hosts)))
         .or(() -> relocked(target, certificate));
@@ -112,6 +112,23 @@ public final class LiveStandings {
       String subject, @Nullable String then, Optional<String> now) {
     return now.filter(found -> then != null && !found.equals(then))
         .map(found -> subject + " was `" + then + "`, and is now `" + found + "`");
+  }
+
+  /** Names only the words that differ: most of a launch line is variables that stay the same. */
+  private static Optional<String> relaunched(String then, String now) {
+    List<String> changes =
+        Stream.of(Map.entry("gained", without(now, then)), Map.entry("lost", without(then, now)))
+            .filter(change -> !change.getValue().isEmpty())
+            .map(change -> change.getKey() + " `" + change.getValue() + "`")
+            .toList();
+    return changes.isEmpty()
+        ? changed("the launch line", then, Optional.of(now))
+        : Optional.of("the launch line has " + String.join(" and ", changes));
+  }
+
+  private static String without(String line, String other) {
+    List<String> others = List.of(other.split(" ", -1));
+    return Stream.of(line.split(" ", -1)).filter(word -> !others.contains(word)).collect(Collectors.joining(" "));
   }
 
   private Optional<String> relocked(Target target, Certificate certificate) {

@@ -1,6 +1,7 @@
 package org.hpcsite.engine.certify;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.Selection;
@@ -21,7 +22,7 @@ public final class Withdrawals {
         new Withdrawal(
             reason.strip(),
             System.getProperty("user.name"),
-            Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString());
+            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     Certificates certificates = new Certificates(session.store());
     List<TreeName> trees = chosen(session, console);
     Ledger.change(

@@ -2,6 +2,7 @@ package org.hpcsite.engine.status;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.hpcsite.engine.certify.LiveStandings;
 import org.hpcsite.engine.console.Console;
@@ -21,9 +22,7 @@ public final class Report {
     Path table = folder.resolve("releases.md");
     Path page = folder.resolve("index.html");
     String subject =
-        session.store().root()
-            + ", as of "
-            + Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        session.store().root() + ", as of " + Instant.now().truncatedTo(ChronoUnit.SECONDS);
     AtomicFiles.write(table, ReleaseTable.markdown(standings));
     AtomicFiles.write(page, ReportPage.html(subject, standings, List.of()));
     console.info("Table: " + table);

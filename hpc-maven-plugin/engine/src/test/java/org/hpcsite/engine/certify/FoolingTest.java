@@ -102,6 +102,14 @@ class FoolingTest {
   }
 
   @Test
+  void aCrashThatTheLauncherDoesNotPassOn() {
+    rig.recipe = "launcher: {command: [bash, -c, 'mpirun -n {ranks} \"$@\"; echo done', launcher]}";
+    rig.install(smoke("heat, late-crash", AGREES, ""))
+        .foolsANaiveCheck()
+        .certify(FAILED, "the launcher reported success");
+  }
+
+  @Test
   void aHungRankIsStoppedAndFails() {
     rig.install(smoke("heat, hang", AGREES, ", timeoutSeconds: 4"))
         .foolsANaiveCheck()

@@ -61,6 +61,7 @@ final class Rig {
 
   Rig(Path base) {
     this.base = base;
+    AtomicFiles.link(base.resolve("our store"), Folders.create(base.resolve("a file system")));
     store = new Store(base.resolve("our store"));
     build = store.build("0123456789abcdef");
   }

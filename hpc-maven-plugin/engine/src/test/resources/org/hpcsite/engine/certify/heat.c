@@ -60,5 +60,8 @@ int main(int argc, char** argv) {
   if (!has("serial")) {
     MPI_Finalize();
   }
+  if (has("late-crash")) {
+    abort();
+  }
   return 0;
 }
