@@ -1,6 +1,5 @@
 package org.hpcsite.smoke.probe;
 
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,6 @@ package org.hpcsite.smoke.verdict;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One check's answer, with the case, rank count and value that it concerns, if any. */
@@ -49,7 +47,9 @@ public record Finding(
 
   /** What the finding concerns, such as "energy np=4, total"; else the check's name. */
   public String subject() {
-    return Objects.toString(smokeCase, check.toString()) + (ranks == null ? "" : " np=" + ranks) + (value == null ? "" : ", " + value);
+    return Objects.toString(smokeCase, check.toString())
+        + (ranks == null ? "" : " np=" + ranks)
+        + (value == null ? "" : ", " + value);
   }
 
   /** The subject and the message. */

@@ -20,7 +20,7 @@ import org.hpcsite.smoke.certificate.Certificates;
 import org.hpcsite.smoke.certificate.Evidence;
 import org.hpcsite.smoke.certificate.Issuer;
 import org.hpcsite.smoke.certificate.Machine;
-import org.hpcsite.smoke.probe.DeviceCode;
+import org.hpcsite.smoke.probe.GpuTraces;
 import org.hpcsite.smoke.probe.ProbeReport;
 import org.hpcsite.smoke.rules.Suite;
 import org.hpcsite.smoke.verdict.Check;
@@ -92,7 +92,7 @@ public final class CertifyJob {
       evidence.findings().add(Check.LOCK.inconclusive(String.valueOf(drift.getMessage())));
     }
     if (target.backend().device() == Device.CUDA
-        && !DeviceCode.possibleIn(tree.folder(), tree.manifest().files().keySet())) {
+        && !GpuTraces.foundIn(tree.folder(), tree.manifest().files().keySet())) {
       evidence
           .findings()
           .add(

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.Source;
@@ -128,7 +130,9 @@ public final class LiveStandings {
 
   private static String without(String line, String other) {
     List<String> others = List.of(other.split(" ", -1));
-    return Stream.of(line.split(" ", -1)).filter(word -> !others.contains(word)).collect(Collectors.joining(" "));
+    return Stream.of(line.split(" ", -1))
+        .filter(word -> !others.contains(word))
+        .collect(Collectors.joining(" "));
   }
 
   private Optional<String> relocked(Target target, Certificate certificate) {

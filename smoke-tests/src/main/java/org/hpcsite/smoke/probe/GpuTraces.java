@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.hpcsite.problem.HpcException;
 
 /** Tells a GPU build from a CPU one with no GPU at hand. */
-public final class DeviceCode {
+public final class GpuTraces {
   /**
    * The section of nvcc's device code, and the libraries through which a host program reaches a
    * GPU.
@@ -24,15 +24,15 @@ public final class DeviceCode {
   private static final int CHUNK = 1 << 20;
   private static final int OVERLAP = 32;
 
-  private DeviceCode() {}
+  private GpuTraces() {}
 
   /** Whether anything in the tree could reach a GPU. */
-  public static boolean possibleIn(Path tree, Collection<String> files) {
+  public static boolean foundIn(Path tree, Collection<String> files) {
     return files.stream().anyMatch(COMPILED_LATER.asMatchPredicate())
         || files.stream()
             .map(tree::resolve)
             .filter(Files::isRegularFile)
-            .anyMatch(DeviceCode::hasTrace);
+            .anyMatch(GpuTraces::hasTrace);
   }
 
   private static boolean hasTrace(Path file) {
