@@ -36,6 +36,7 @@ class Mailroom {
       for (size_t i = 0; i < receiveCount; ++i) room.collect(*this, receives[i]);
     }
 
+    bool isMpi() const override { return false; }
     bool takesDeviceMemory() const override { return false; }
 
     Mailroom& room;

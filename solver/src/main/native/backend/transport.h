@@ -20,6 +20,9 @@ class Transport {
   virtual void exchange(const Message* sends, size_t sendCount, const Message* receives,
                         size_t receiveCount) = 0;
 
+  // Whether it is an MPI, of which the user may know more than it says itself.
+  virtual bool isMpi() const = 0;
+
   // Whether the messages may lie in CUDA device memory.
   virtual bool takesDeviceMemory() const = 0;
 };

@@ -58,6 +58,8 @@ class MpiTransport : public Transport {
     check(MPI_Waitall(int(requests_.size()), requests_.data(), statuses_.data()), "MPI_Waitall");
   }
 
+  bool isMpi() const override { return true; }
+
   bool takesDeviceMemory() const override {
 #if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
     return MPIX_Query_cuda_support() == 1;

@@ -1,10 +1,13 @@
 package org.hpcsite.percola.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.UUID;
 import org.hpcsite.percola.comm.Communicator;
 import org.hpcsite.percola.jni.NativeLibrary;
 
@@ -42,6 +45,19 @@ public final class Backend implements AutoCloseable {
   public OptionalLong freeDeviceBytes() {
     long bytes = NativeKernels.freeDeviceBytes(handle);
     return bytes < 0 ? OptionalLong.empty() : OptionalLong.of(bytes);
+  }
+
+  /** Returns how many ranks, this one included, keep their fields on its device. Collective. */
+  public int ranksOnDevice() {
+    String description = describe();
+    if (description.startsWith("device=none")) {
+      return 1;
+    }
+    // A description holds the device's UUID.
+    long own = UUID.nameUUIDFromBytes(description.getBytes(UTF_8)).getLeastSignificantBits();
+    long[] all = new long[comm.size()];
+    all[comm.rank()] = own;
+    return (int) Arrays.stream(comm.sum(all)).filter(device -> device == own).count();
   }
 
   /** Returns the time spent so far in messages to and from other ranks. */

@@ -36,14 +36,15 @@ public record Footprint(long cells, long poreCells) {
   }
 
   /** Refuses a block that this rank cannot hold. */
-  void requireRoom(Backend backend, Communicator comm) {
+  void requireRoom(Backend backend, int ranksOnDevice, Communicator comm) {
     double excess =
         Math.max((double) cells / (Integer.MAX_VALUE - 8), (double) poreCells / Cells.limit());
     long limit = HostMemory.limit() / comm.localSize();
     OptionalLong device = backend.freeDeviceBytes();
     long onHost = hostBytes() - (device.isPresent() ? fieldBytes() / 2 : 0);
-    if (device.isPresent() && fieldBytes() > device.getAsLong()) {
-      throw refusal("device memory", fieldBytes(), device.getAsLong(), "devices", comm);
+    if (device.isPresent() && fieldBytes() > device.getAsLong() / ranksOnDevice) {
+      long share = device.getAsLong() / ranksOnDevice;
+      throw refusal("device memory", fieldBytes(), share, "devices", comm);
     }
     if (onHost > limit) {
       throw refusal("memory", onHost, limit, "nodes", comm);

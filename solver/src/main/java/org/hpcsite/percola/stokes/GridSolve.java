@@ -64,7 +64,9 @@ final class GridSolve {
   }
 
   private void requireRoom(long poreCells, Backend backend) {
-    comm.check(() -> new Footprint(Block.cellsWithRim(box), poreCells).requireRoom(backend, comm));
+    int sharers = backend.ranksOnDevice();
+    Footprint footprint = new Footprint(Block.cellsWithRim(box), poreCells);
+    comm.check(() -> footprint.requireRoom(backend, sharers, comm));
   }
 
   Solution solve(Options options, Progress progress) {

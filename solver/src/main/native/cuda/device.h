@@ -1,0 +1,20 @@
+// Which GPU a rank uses.
+#pragma once
+
+#include <string>
+
+namespace percola {
+
+struct Device {
+  // Why no GPU can be used, as a sentence for the user. Empty if one can.
+  std::string problem;
+  // Words of the form key=value. Two ranks have the same ones only if they share the GPU.
+  std::string description;
+  int multiprocessors;
+};
+
+// Makes a GPU current on this thread. A launcher shows a rank either its own GPU or all those of
+// the node, and in both cases the local rank, modulo their number, is the right one.
+Device chooseDevice(int localRank);
+
+}  // namespace percola
