@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica.Result;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,12 @@ class ReplicaTest {
       """;
 
   @TempDir Path folder;
+
+  /** JUnit would log a warning for each link that a module tree holds. */
+  @AfterEach
+  void deleteModuleTrees() {
+    Folders.list(folder).forEach(Folders::delete);
+  }
 
   @ParameterizedTest
   @CsvSource({

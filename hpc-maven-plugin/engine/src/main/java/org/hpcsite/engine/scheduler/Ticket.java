@@ -23,6 +23,10 @@ public record Ticket(
     return new Ticket(scheduler, tag, user, newId, newPlace);
   }
 
+  public Ticket at(String newPlace) {
+    return new Ticket(scheduler, tag, user, id, newPlace);
+  }
+
   public boolean belongsToThisUser() {
     return user.equals(thisUser());
   }

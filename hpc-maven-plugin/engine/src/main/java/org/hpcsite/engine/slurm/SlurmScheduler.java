@@ -43,6 +43,8 @@ public final class SlurmScheduler implements Scheduler {
               + "|\\((send|receive|shutdown) failure\\)|Message (send|receive) failure");
 
   private static final Pattern OWN_COMMENT = Pattern.compile("(?m)^#SBATCH\\s+--comment\\b");
+  private static final Pattern OWN_CLUSTER =
+      Pattern.compile("(?m)^#SBATCH\\s+--clusters=([\\w.-]+)$");
   private static final int FIRST_SIGNAL_STATUS = 129;
 
   private final SlurmClient client;
@@ -110,13 +112,8 @@ public final class SlurmScheduler implements Scheduler {
    * and their filters rewrite comments.
    */
   private List<String> arguments(Attempt attempt, List<Attempt> after) {
-    Path tagged = attempt.scratch().resolve(Attempt.SCRIPT);
-    String script;
-    try {
-      script = Files.readString(attempt.script());
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + attempt.script(), e);
-    }
+    Path tagged = taggedScript(attempt);
+    String script = read(attempt.script());
     AtomicFiles.write(tagged, script);
     List<String> arguments = new ArrayList<>(List.of("--parsable"));
     if (mayComment && !OWN_COMMENT.matcher(script).find()) {
@@ -138,10 +135,33 @@ public final class SlurmScheduler implements Scheduler {
 
   @Override
   public List<Observation> poll(List<Attempt> attempts) {
+    List<Attempt> placed = attempts.stream().map(SlurmScheduler::placed).toList();
     Map<Attempt, Observation> seen = new HashMap<>();
-    byCluster(attempts)
+    byCluster(placed)
         .forEach((cluster, group) -> seen.putAll(new SlurmPoll(client, cluster).observe(group)));
-    return attempts.stream().map(attempt -> requireNonNull(seen.get(attempt))).toList();
+    return placed.stream().map(attempt -> requireNonNull(seen.get(attempt))).toList();
+  }
+
+  /** With sbatch's answer lost, only the script tells which of a site's clusters it went to. */
+  private static Attempt placed(Attempt attempt) {
+    Ticket ticket = attempt.ticket();
+    if (ticket.id() != null || !Files.exists(taggedScript(attempt))) {
+      return attempt;
+    }
+    Matcher cluster = OWN_CLUSTER.matcher(read(taggedScript(attempt)));
+    return cluster.find() ? new Attempt(attempt.folder(), ticket.at(cluster.group(1))) : attempt;
+  }
+
+  private static Path taggedScript(Attempt attempt) {
+    return attempt.scratch().resolve(Attempt.SCRIPT);
+  }
+
+  private static String read(Path script) {
+    try {
+      return Files.readString(script);
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + script, e);
+    }
   }
 
   @Override

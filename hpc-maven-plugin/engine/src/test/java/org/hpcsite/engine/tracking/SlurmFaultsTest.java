@@ -163,6 +163,17 @@ class SlurmFaultsTest {
   }
 
   @Test
+  void aLostAnswerIsLookedForOnTheClusterThatTheScriptNames() {
+    wrap(
+        "sbatch",
+        "grep -v clusters \"${!#}\" | real \"${@:1:$#-1}\"; echo 'timed out' >&2; exit 1");
+    wrap("squeue", "[[ $1 != --clusters=east ]] || real \"${@:2}\"");
+    Job job = jobs.submit("a", "#SBATCH --clusters=east\n#SBATCH --hold\n" + SUCCEED);
+    assertThat(job.ticket().place()).isEqualTo("east");
+    assertThat(calls("sbatch")).isOne();
+  }
+
+  @Test
   void aWrapperThatCopiesTheScriptDoesNotLoseTheJob() {
     wrap("sbatch", "cp \"${!#}\" \"$0.copy\"; real \"${@:1:$#-1}\" \"$0.copy\"");
     Job job = jobs.submit("a", "#SBATCH --hold\n" + SUCCEED);
