@@ -2,7 +2,7 @@ format: 1
 name: percola
 
 packages:
-  - {name: jars, builder: maven, path: solver, options: {maven.test.skip: true}}
+  - {name: jars, builder: maven, path: solver, jlink: [java.desktop], options: {maven.test.skip: true}}
   - {name: native, builder: cmake, path: solver/src/main/native}
 
 checks:

@@ -2,24 +2,35 @@ package org.hpcsite.percola;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
+import org.hpcsite.percola.comm.Communicator;
 import org.hpcsite.percola.geometry.Cases;
 import org.hpcsite.percola.geometry.ComputedVoxels;
 import org.hpcsite.percola.geometry.Medium;
 import org.hpcsite.percola.geometry.Packing;
 import org.hpcsite.percola.geometry.Scan;
+import org.hpcsite.percola.image.ImageFile;
 import org.hpcsite.percola.input.SphereFile;
 import org.hpcsite.percola.model.Boundary;
+import org.hpcsite.percola.model.Image;
 import org.hpcsite.percola.model.Lattice;
 import org.hpcsite.percola.model.Size;
 import org.hpcsite.percola.model.Sphere;
 import org.hpcsite.percola.model.Walls;
+import org.hpcsite.percola.stokes.HostMemory;
 
 /** A porous sample. Making one is cheap: no grid is built until it is solved. */
 public final class Geometry {
-  final Medium medium;
+  private final Size size;
+  private final Function<Communicator, Medium> medium;
+
+  private Geometry(Size size, Function<Communicator, Medium> medium) {
+    this.size = size;
+    this.medium = medium;
+  }
 
   private Geometry(Medium medium) {
-    this.medium = medium;
+    this(medium.size(), comm -> medium);
   }
 
   /** Returns a small case with a known answer: eight spheres on 32³ cells, k = 5.71955 cells². */
@@ -42,6 +53,22 @@ public final class Geometry {
     return spheres(SphereFile.read(file), grid);
   }
 
+  /** Returns a scan in a permeameter, with cubes for walls. */
+  public static Geometry image(Image image) {
+    return image(image, Boundary.PERMEAMETER, Walls.CUBES);
+  }
+
+  /**
+   * Returns a scan. Its header is read now, and its voxels in each solve.
+   *
+   * @throws PercolaException if it is missing, of no known kind, or does not fit its description
+   */
+  public static Geometry image(Image image, Boundary boundary, Walls walls) {
+    ImageFile file = new ImageFile(image);
+    return new Geometry(
+        file.size(), comm -> new Scan(file.survey(comm, HostMemory.ofRank(comm)), boundary, walls));
+  }
+
   /** Tells pore from solid. It must give every rank the same answers, and be safe for threads. */
   public interface Pores {
     boolean isPore(int x, int y, int z);
@@ -53,6 +80,11 @@ public final class Geometry {
   }
 
   public Size size() {
-    return medium.size();
+    return size;
+  }
+
+  /** Collective. */
+  Medium medium(Communicator comm) {
+    return medium.apply(comm);
   }
 }

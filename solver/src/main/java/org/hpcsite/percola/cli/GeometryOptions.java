@@ -68,6 +68,7 @@ final class GeometryOptions {
     for (String option : image.detailsGiven()) {
       pair(command, sample, option, image.isGiven(), true);
     }
+    image.validate(command);
   }
 
   private static void addIf(boolean condition, String name, List<String> names) {

@@ -22,11 +22,12 @@ final class JsonReport {
       json.writeStartObject();
       json.writeNumberField("format", FORMAT);
       json.writeStringField("version", Main.version());
-      json.writeStringField("grid", report.size().toString());
+      json.writeStringField("grid", report.sample().size().toString());
+      write(report.sample(), json);
       json.writeStringField("axis", several ? "all" : summary.axis().toString());
-      write(summary, json);
+      write(summary, report.sample(), json);
       if (several) {
-        writeAxes(report.results(), json);
+        writeAxes(report, json);
       }
       json.writeNumberField("tolerance", report.tolerance());
       writeRun(report, summary.timing(), json);
@@ -40,8 +41,23 @@ final class JsonReport {
     }
   }
 
-  private static void write(Result result, JsonGenerator json) throws IOException {
+  private static void write(Report.Sample sample, JsonGenerator json) throws IOException {
+    json.writeStringField("boundary", Report.word(sample.boundary()));
+    if (sample.walls().isPresent()) {
+      json.writeStringField("walls", Report.word(sample.walls().get()));
+    }
+    if (sample.voxelSize().isPresent()) {
+      json.writeNumberField("voxelSizeMetres", sample.voxelSize().get().metres());
+    }
+  }
+
+  private static void write(Result result, Report.Sample sample, JsonGenerator json)
+      throws IOException {
     json.writeNumberField("k", result.k());
+    if (sample.voxelSize().isPresent()) {
+      json.writeNumberField("kSquareMetres", sample.voxelSize().get().squareMetres(result.k()));
+      json.writeNumberField("kMillidarcy", sample.voxelSize().get().millidarcy(result.k()));
+    }
     json.writeStringField("kHex", Double.toHexString(result.k()));
     json.writeNumberField("kGrid", result.kGrid());
     json.writeFieldName("errorEstimate");
@@ -61,11 +77,12 @@ final class JsonReport {
     }
   }
 
-  private static void writeAxes(List<Result> results, JsonGenerator json) throws IOException {
+  private static void writeAxes(Report report, JsonGenerator json) throws IOException {
+    List<Result> results = report.results();
     json.writeObjectFieldStart("axes");
     for (Result result : results) {
       json.writeObjectFieldStart(result.axis().toString());
-      write(result, json);
+      write(result, report.sample(), json);
       json.writeEndObject();
     }
     json.writeEndObject();

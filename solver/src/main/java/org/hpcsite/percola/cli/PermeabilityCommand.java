@@ -1,19 +1,26 @@
 package org.hpcsite.percola.cli;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.hpcsite.percola.comm.Communicator;
 import org.hpcsite.percola.comm.InProcess;
 import org.hpcsite.percola.comm.Launcher;
 import org.hpcsite.percola.geometry.Medium;
+import org.hpcsite.percola.geometry.Voxels;
 import org.hpcsite.percola.grid.Box;
+import org.hpcsite.percola.image.ImageFile;
 import org.hpcsite.percola.kernel.Backend;
 import org.hpcsite.percola.kernel.Hardware;
 import org.hpcsite.percola.model.Axis;
+import org.hpcsite.percola.model.Boundary;
 import org.hpcsite.percola.model.Options;
 import org.hpcsite.percola.model.PercolaException;
 import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.model.VoxelSize;
+import org.hpcsite.percola.stokes.HostMemory;
 import org.hpcsite.percola.stokes.Progress;
 import org.hpcsite.percola.stokes.Result;
 import org.hpcsite.percola.stokes.Study;
@@ -39,9 +46,17 @@ final class PermeabilityCommand implements Subcommand {
     ALL
   }
 
+  private record Settings(Options options, Optional<VoxelSize> voxelSize) {}
+
   @Spec CommandLine.Model.CommandSpec spec;
 
   @Mixin GeometryOptions geometry = new GeometryOptions();
+
+  @Option(
+      names = "--voxel-size",
+      paramLabel = "LENGTH",
+      description = "A cell's side, such as 5.3um (nm, um, mm, m): adds k in m^2 and millidarcy.")
+  @Nullable String voxelSize;
 
   @Option(
       names = "--axis",
@@ -73,68 +88,93 @@ final class PermeabilityCommand implements Subcommand {
       description = "Run N ranks as threads of this process, to check a machine that has no MPI.")
   @Nullable Integer inProcessRanks;
 
-  @Option(names = "--json", paramLabel = "FILE", description = "Also write the results as JSON.")
-  @Nullable Path json;
+  @Mixin Outputs.Paths paths = new Outputs.Paths();
 
   @Override
   public void run(Console console) {
     geometry.validate(spec.commandLine());
-    Options options = options();
+    paths.validate(
+        spec.commandLine(),
+        Stream.of(geometry.image.file, geometry.spheres).filter(Objects::nonNull).toList());
+    Settings settings = settings();
     if (inProcessRanks == null) {
-      console.onRanks(comm -> solve(options, comm, console));
+      console.onRanks(comm -> solve(settings, comm, console));
     } else if (inProcessRanks < 1 || inProcessRanks > 1024) {
       throw new ParameterException(spec.commandLine(), "--in-process-ranks must be 1 to 1024.");
     } else if (Launcher.detect(System.getenv()).isPresent()) {
       throw new ParameterException(spec.commandLine(), "--in-process-ranks takes no launcher.");
     } else {
-      InProcess.run(inProcessRanks, comm -> solve(options, comm, console));
+      InProcess.run(inProcessRanks, comm -> solve(settings, comm, console));
     }
   }
 
-  private Options options() {
+  private Settings settings() {
     try {
       Options options =
           Options.defaults().withTolerance(tolerance).withMaxIterations(maxIterations);
-      return threads == null ? options : options.withThreads(threads);
+      return new Settings(
+          threads == null ? options : options.withThreads(threads),
+          Optional.ofNullable(voxelSize).map(VoxelSize::parse));
     } catch (PercolaException e) {
       throw new ParameterException(spec.commandLine(), e.getMessage(), e);
     }
   }
 
-  private Report solve(Options options, Communicator comm, Console console) {
-    boolean first = comm.rank() == 0;
-    comm.check(
-        () -> {
-          if (first && json != null) {
-            OutputFile.requireWritable(json);
-          }
-        });
+  private Report solve(Settings settings, Communicator comm, Console console) {
+    try (Outputs outputs = new Outputs(paths, comm)) {
+      outputs.open();
+      Report report = solve(settings, comm, console, outputs);
+      comm.check(
+          () -> {
+            if (comm.rank() == 0) {
+              TextReport.print(report, console);
+              outputs.commit(report, console);
+            }
+          });
+      return report;
+    }
+  }
+
+  private Report solve(Settings settings, Communicator comm, Console console, Outputs outputs) {
+    Options options = settings.options;
     Hardware hardware = comm.agree(() -> Hardware.choose(options.threads(), comm.localSize()));
-    Medium medium = comm.agree(() -> geometry.open(comm.size()));
-    Progress progress = first ? new ProgressLines(console.err()) : Progress.SILENT;
+    Medium medium = open(comm, console);
+    List<Axis> flows = axes(medium.size());
+    outputs.expect(medium.size(), flows, settings.voxelSize.map(VoxelSize::metres).orElse(1.0));
     List<Result> results = new ArrayList<>();
     Box block = Box.EMPTY;
-    for (Axis axis : axes(medium.size())) {
+    for (Axis axis : flows) {
+      Progress progress =
+          comm.rank() == 0
+              ? new ProgressLines(axis, console.err(), System::nanoTime)
+              : Progress.SILENT;
       Study.Outcome outcome = Study.run(medium, options.withAxis(axis), comm, hardware, progress);
+      outputs.add(axis, outcome.field(), medium.size());
       block = results.isEmpty() ? outcome.field().box() : block;
       results.add(outcome.result());
     }
-    Report report =
-        new Report(
+    ImageOptions image = geometry.image;
+    return new Report(
+        new Report.Sample(
             medium.size(),
-            results,
-            options.tolerance(),
-            new Report.Run(Backend.name(), comm.kind(), comm.size(), hardware.threads(), block));
-    comm.check(
-        () -> {
-          if (first) {
-            TextReport.print(report, console);
-            if (json != null) {
-              OutputFile.write(json, out -> JsonReport.write(report, out));
-            }
-          }
-        });
-    return report;
+            image.isGiven() ? image.boundary() : Boundary.PERIODIC,
+            image.isGiven() ? Optional.of(image.walls()) : Optional.empty(),
+            settings.voxelSize),
+        results,
+        options.tolerance(),
+        new Report.Run(Backend.name(), comm.kind(), comm.size(), hardware.threads(), block));
+  }
+
+  private Medium open(Communicator comm, Console console) {
+    if (!geometry.image.isGiven()) {
+      return comm.agree(() -> geometry.open(comm.size()));
+    }
+    ImageFile file = comm.agree(geometry.image::file);
+    Voxels voxels = file.survey(comm, HostMemory.ofRank(comm));
+    if (comm.rank() == 0) {
+      console.line("image %s", file);
+    }
+    return geometry.image.scan(voxels);
   }
 
   private List<Axis> axes(Size size) {

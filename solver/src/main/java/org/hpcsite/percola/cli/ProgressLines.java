@@ -2,6 +2,8 @@ package org.hpcsite.percola.cli;
 
 import java.io.PrintWriter;
 import java.util.Locale;
+import java.util.function.LongSupplier;
+import org.hpcsite.percola.model.Axis;
 import org.hpcsite.percola.model.Size;
 import org.hpcsite.percola.stokes.Progress;
 
@@ -9,23 +11,28 @@ import org.hpcsite.percola.stokes.Progress;
 final class ProgressLines implements Progress {
   private static final long INTERVAL_NANOS = 3_000_000_000L;
 
+  private final Axis axis;
   private final PrintWriter err;
-  private long last = System.nanoTime();
+  private final LongSupplier clock;
+  private long last;
 
-  ProgressLines(PrintWriter err) {
+  ProgressLines(Axis axis, PrintWriter err, LongSupplier clock) {
+    this.axis = axis;
     this.err = err;
+    this.clock = clock;
+    last = clock.getAsLong();
   }
 
   @Override
   public void iteration(Size grid, int iteration, double k, double error) {
-    long now = System.nanoTime();
+    long now = clock.getAsLong();
     if (now - last >= INTERVAL_NANOS) {
       last = now;
       String state =
           error < 1
               ? String.format(Locale.ROOT, "k is about %.6g, within %.0e", k, error)
               : "k is not yet settled";
-      err.println("iteration " + iteration + " on " + grid + ": " + state);
+      err.println("iteration " + iteration + " along " + axis + ": " + state);
     }
   }
 }

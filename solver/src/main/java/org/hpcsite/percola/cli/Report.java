@@ -4,20 +4,37 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.hpcsite.percola.grid.Box;
+import org.hpcsite.percola.model.Boundary;
 import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.model.VoxelSize;
+import org.hpcsite.percola.model.Walls;
 import org.hpcsite.percola.stokes.Result;
 import org.hpcsite.percola.stokes.Timing;
 
 /** All that a run of {@code percola permeability} found: one result for each axis solved. */
-record Report(Size size, List<Result> results, double tolerance, Run run) {
+record Report(Sample sample, List<Result> results, double tolerance, Run run) {
+  /**
+   * What was solved.
+   *
+   * @param walls present for an image
+   */
+  record Sample(
+      Size size, Boundary boundary, Optional<Walls> walls, Optional<VoxelSize> voxelSize) {}
+
   /**
    * How it ran.
    *
    * @param block rank 0's cells
    */
   record Run(String backend, String communicator, int ranks, int threads, Box block) {}
+
+  /** Returns a choice as it is typed. */
+  static String word(Enum<?> choice) {
+    return choice.name().toLowerCase(Locale.ROOT);
+  }
 
   /** Returns the only result, or one for several axes: mean permeabilities and the worst errors. */
   Result summary() {
@@ -52,6 +69,6 @@ record Report(Size size, List<Result> results, double tolerance, Run run) {
   /** Returns the millions of cells, solid ones too, that a rank iterates over in a second. */
   double megacellsPerSecondPerRank(Timing timing) {
     double seconds = timing.slowestIteration();
-    return seconds == 0 ? 0 : 1e-6 * (double) size.cells() / run.ranks / seconds;
+    return seconds == 0 ? 0 : 1e-6 * (double) sample.size.cells() / run.ranks / seconds;
   }
 }

@@ -3,6 +3,7 @@ package org.hpcsite.percola.cli;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.DoubleUnaryOperator;
 import org.hpcsite.percola.stokes.Result;
 
 /** Prints a report for people. */
@@ -14,13 +15,23 @@ final class TextReport {
     Report.Run run = report.run();
     console.line(
         "grid %s, backend %s, ranks %d, threads %d, rank 0's block %s",
-        report.size(), run.backend(), run.ranks(), run.threads(), run.block());
+        report.sample().size(), run.backend(), run.ranks(), run.threads(), run.block());
+    Report.Sample sample = report.sample();
+    sample
+        .walls()
+        .ifPresent(
+            walls ->
+                console.line(
+                    "boundary %s, walls %s", Report.word(sample.boundary()), Report.word(walls)));
     console.line("porosity %.4f, connected %.4f", summary.porosity(), summary.connectedPorosity());
     for (Result result : report.results()) {
-      print(result, console);
+      print(result, sample, console);
     }
     if (report.results().size() > 1) {
-      printTensor(report.results(), console);
+      printTensor(report.results(), "cells^2", k -> k, console);
+      sample
+          .voxelSize()
+          .ifPresent(voxel -> printTensor(report.results(), "mD", voxel::millidarcy, console));
     }
     console.line(
         "set-up %.2f s, solve %.2f s, %.2f ms an iteration",
@@ -32,8 +43,15 @@ final class TextReport {
     }
   }
 
-  private static void print(Result result, Console console) {
+  private static void print(Result result, Report.Sample sample, Console console) {
     console.line("k = %.7g cells^2 along %s", result.k(), result.axis());
+    sample
+        .voxelSize()
+        .ifPresent(
+            voxel ->
+                console.line(
+                    "  = %.7g m^2 = %.7g mD",
+                    voxel.squareMetres(result.k()), voxel.millidarcy(result.k())));
     if (result.errorEstimate().isPresent()) {
       console.line(
           "  this grid alone gives %.7g, with an estimated error of %.2g%%",
@@ -44,15 +62,16 @@ final class TextReport {
         result.iterations(), result.divergence(), result.digest());
   }
 
-  private static void printTensor(List<Result> results, Console console) {
-    console.line("tensor in cells^2, a column for each direction of the force:");
+  private static void printTensor(
+      List<Result> results, String unit, DoubleUnaryOperator convert, Console console) {
+    console.line("tensor in %s, a column for each direction of the force:", unit);
     for (Result row : results) {
       StringBuilder line = new StringBuilder("  " + row.axis());
       for (Result column : results) {
         OptionalDouble value = column.component(row.axis());
         line.append(
             value.isPresent()
-                ? String.format(Locale.ROOT, " %13.6e", value.getAsDouble())
+                ? String.format(Locale.ROOT, " %13.6e", convert.applyAsDouble(value.getAsDouble()))
                 : String.format(Locale.ROOT, " %13s", "-"));
       }
       console.line("%s", line);

@@ -56,7 +56,7 @@ public final class Scan implements Medium {
 
   @Override
   public double leastPorosity() {
-    return 0;
+    return voxels.leastPorosity();
   }
 
   @Override
@@ -249,6 +249,6 @@ public final class Scan implements Medium {
 
   @Override
   public List<String> warnings() {
-    return List.of();
+    return voxels.warnings();
   }
 }

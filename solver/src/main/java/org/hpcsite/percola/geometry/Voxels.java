@@ -1,5 +1,6 @@
 package org.hpcsite.percola.geometry;
 
+import java.util.List;
 import java.util.function.IntPredicate;
 import org.hpcsite.percola.model.Size;
 
@@ -16,6 +17,16 @@ public interface Voxels {
   }
 
   Size size();
+
+  /** Returns a porosity that the image is known to reach. */
+  default double leastPorosity() {
+    return 0;
+  }
+
+  /** Returns the doubts that reading the image gave rise to. */
+  default List<String> warnings() {
+    return List.of();
+  }
 
   /**
    * Passes each slice that is wanted to the sink, once, in any order, on the calling thread. It is

@@ -1,0 +1,143 @@
+package org.hpcsite.percola.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.hpcsite.percola.comm.Communicator;
+import org.hpcsite.percola.model.Axis;
+import org.hpcsite.percola.model.PercolaException;
+import org.hpcsite.percola.model.Size;
+import org.hpcsite.percola.output.OutputFile;
+import org.hpcsite.percola.output.Picture;
+import org.hpcsite.percola.output.SpeedSlice;
+import org.hpcsite.percola.output.VtiFile;
+import org.hpcsite.percola.stokes.FlowField;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The files that one run writes. Every rank makes the same calls, and rank 0 does the writing. */
+final class Outputs implements AutoCloseable {
+  /** The options that name the files. */
+  static final class Paths {
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the results as JSON.")
+    @Nullable Path json;
+
+    @Option(
+        names = "--fields",
+        paramLabel = "FILE.vti",
+        description = "Write the velocity and the pressure, for ParaView.")
+    @Nullable Path fields;
+
+    @Option(
+        names = "--picture",
+        paramLabel = "FILE.png",
+        description = "Draw the speed in the middle slice.")
+    @Nullable Path picture;
+
+    /** Refuses a name that other programs would misread, or that would overwrite an input. */
+    void validate(CommandLine command, List<Path> inputs) {
+      requireEnding(command, "--fields", fields, ".vti");
+      requireEnding(command, "--picture", picture, ".png");
+      List<Path> taken = new ArrayList<>(inputs);
+      for (Path output : given()) {
+        for (Path other : taken) {
+          if (real(output).equals(real(other))) {
+            throw new ParameterException(
+                command, output + " is already an input or an output. Give another path.");
+          }
+          if (output.equals(picture) && real(other).equals(real(output).getParent())) {
+            throw new ParameterException(
+                command, output + " would lie among the image's slices. Give another folder.");
+          }
+        }
+        taken.add(output);
+      }
+    }
+
+    private List<Path> given() {
+      return Stream.of(json, fields, picture).filter(Objects::nonNull).toList();
+    }
+
+    private static Path real(Path path) {
+      try {
+        return path.toFile().getCanonicalFile().toPath();
+      } catch (IOException e) {
+        throw new PercolaException(path + ": " + e.getMessage() + ". Check the path.", e);
+      }
+    }
+
+    private static void requireEnding(
+        CommandLine command, String option, @Nullable Path file, String ending) {
+      if (file != null && !file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) {
+        throw new ParameterException(
+            command, option + " needs a name that ends in " + ending + ", not " + file + ".");
+      }
+    }
+  }
+
+  private final Paths paths;
+  private final Communicator comm;
+  private final Map<Path, OutputFile> files = new HashMap<>();
+  private final List<SpeedSlice> slices = new ArrayList<>();
+  private @Nullable VtiFile fields;
+
+  Outputs(Paths paths, Communicator comm) {
+    this.paths = paths;
+    this.comm = comm;
+  }
+
+  /** Opens the files, so that one that cannot be written fails before any work is done. */
+  void open() {
+    comm.check(
+        () -> {
+          for (Path path : comm.rank() == 0 ? paths.given() : List.<Path>of()) {
+            files.put(path, new OutputFile(path));
+          }
+        });
+  }
+
+  /** Says which flows will be added. */
+  void expect(Size size, List<Axis> axes, double spacing) {
+    if (paths.fields != null) {
+      fields = comm.agree(() -> new VtiFile(files.get(paths.fields), size, axes, spacing));
+    }
+  }
+
+  void add(Axis axis, FlowField field, Size size) {
+    if (fields != null) {
+      fields.add(axis, field, comm);
+    }
+    if (paths.picture != null) {
+      SpeedSlice.gather(axis, field, size, comm).ifPresent(slices::add);
+    }
+  }
+
+  /** Completes the files. For rank 0 alone. */
+  void commit(Report report, Console console) {
+    OutputFile json = files.get(paths.json);
+    if (json != null) {
+      json.commit(out -> JsonReport.write(report, out));
+    }
+    if (fields != null) {
+      fields.commit();
+      console.out().println("wrote " + paths.fields);
+    }
+    OutputFile picture = files.get(paths.picture);
+    if (picture != null) {
+      console.line("wrote %s: %s", picture, Picture.write(slices, picture));
+    }
+  }
+
+  @Override
+  public void close() {
+    files.values().forEach(OutputFile::close);
+  }
+}

@@ -1,0 +1,84 @@
+package org.hpcsite.percola.image;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.percola.model.SampleType;
+import org.hpcsite.percola.model.Size;
+
+/** Opens what {@code numpy.save} writes. The array is {@code a[z, y, x]} in either order. */
+final class NpyFile {
+  private static final int LONGEST_HEADER = 1 << 16;
+  private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|])([a-zA-Z])(\\d*)'");
+  private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
+  private static final Pattern SHAPE = Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?,?)*) *\\)");
+
+  private NpyFile() {}
+
+  static Stack open(Bytes bytes) throws IOException {
+    Path file = bytes.file();
+    ByteBuffer head = ByteBuffer.wrap(bytes.head(LONGEST_HEADER)).order(ByteOrder.LITTLE_ENDIAN);
+    if (head.limit() < 12) {
+      throw new EOFException();
+    }
+    // Version 1 gives the header's length in two bytes, and later ones in four.
+    int start = head.get(6) == 1 ? 10 : 12;
+    long length = start == 10 ? head.getChar(8) : Integer.toUnsignedLong(head.getInt(8));
+    if (start + length > head.limit()) {
+      throw new EOFException();
+    }
+    String header = new String(head.array(), start, (int) length, StandardCharsets.ISO_8859_1);
+    Matcher order = ORDER.matcher(header);
+    Matcher shape = SHAPE.matcher(header);
+    if (!order.find() || !shape.find()) {
+      throw new IOException("its header gives no shape or order");
+    }
+    Size size = size(file, shape.group(1));
+    boolean fortran = order.group(1).equals("True");
+    return new FlatStack(bytes, "NumPy", start + length, size, encoding(file, header), fortran)
+        .requireWhole();
+  }
+
+  private static Size size(Path file, String shape) {
+    List<Long> sides = new ArrayList<>();
+    Pattern.compile("\\d+")
+        .matcher(shape)
+        .results()
+        .forEach(n -> sides.add(Long.valueOf(n.group())));
+    // Machine-learning tools add axes of length 1, for the batch and the channel.
+    while (sides.size() > 3 && sides.contains(1L)) {
+      sides.remove(Long.valueOf(1));
+    }
+    if (sides.size() == 2) {
+      sides.add(0, 1L);
+    }
+    if (sides.size() != 3) {
+      throw Faults.in(
+          file, "its array has the shape (%s). Save one of shape (nz, ny, nx) or (ny, nx).", shape);
+    }
+    return Faults.sizeOf(file, sides.get(2), sides.get(1), sides.get(0));
+  }
+
+  private static Encoding encoding(Path file, String header) {
+    Matcher found = TYPE.matcher(header);
+    boolean isPlain = found.find();
+    String code = isPlain ? found.group(2) + found.group(3) : "compound";
+    for (SampleType type : SampleType.values()) {
+      if (code.equals(type.toString().substring(0, 1) + type.bytes())) {
+        boolean big = found.group(1).equals(">");
+        return new Encoding(type, big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+      }
+    }
+    throw Faults.in(
+        file,
+        "its dtype is %s, not bool, an integer, float32 or float64. Save a.astype('uint8').",
+        code);
+  }
+}

@@ -1,0 +1,129 @@
+package org.hpcsite.percola.image;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.hpcsite.percola.model.Image;
+import org.hpcsite.percola.model.Size;
+
+/** A folder with a TIFF, PNG or BMP file for each slice. */
+record SliceFolder(Path folder, List<String> names, Size size, List<String> warnings)
+    implements Stack {
+  private static final int NAMES_SHOWN = 5;
+
+  static Stack open(Path folder) throws IOException {
+    List<String> all;
+    try (Stream<Path> files = Files.list(folder)) {
+      all = NaturalOrder.sorted(files.map(file -> String.valueOf(file.getFileName())).toList());
+    }
+    // macOS leaves a hidden ._NAME beside each file that it copies.
+    List<String> pictures =
+        all.stream()
+            .filter(name -> !name.startsWith(".") && Format.named(Path.of(name)).isPicture())
+            .toList();
+    if (pictures.isEmpty()) {
+      throw Faults.in(
+          folder,
+          "the folder has no .tif, .png or .bmp slices%s. Give the folder that has, or one file.",
+          all.isEmpty() ? "" : ", only " + some(all));
+    }
+    List<String> warnings = new ArrayList<>();
+    List<String> names = mainSeries(folder, pictures, warnings);
+    findGap(names).ifPresent(warnings::add);
+    Size first = slice(folder.resolve(names.get(0))).size();
+    Size size = Faults.sizeOf(folder, first.nx(), first.ny(), names.size());
+    return new SliceFolder(folder, names, size, List.copyOf(warnings));
+  }
+
+  // Scanners save previews beside the slices, with the same extension.
+  private static List<String> mainSeries(Path folder, List<String> names, List<String> warnings) {
+    Map<String, List<String>> series = new TreeMap<>();
+    for (String name : names) {
+      series.computeIfAbsent(NaturalOrder.series(name), key -> new ArrayList<>()).add(name);
+    }
+    series.values().removeIf(members -> members.size() == 1);
+    if (series.size() > 1) {
+      throw Faults.in(
+          folder,
+          "it holds more than one series of slices: %s. Give each its own folder.",
+          some(List.copyOf(series.keySet())));
+    }
+    List<String> slices = series.values().stream().findFirst().orElse(names);
+    List<String> others = new ArrayList<>(names);
+    others.removeAll(Set.copyOf(slices));
+    if (!others.isEmpty()) {
+      warnings.add(
+          "Left out of the stack, as not named like " + slices.get(0) + ": " + some(others) + ".");
+    }
+    return slices;
+  }
+
+  private static Optional<String> findGap(List<String> names) {
+    for (int i = 2; i < names.size(); i++) {
+      List<BigInteger> step = NaturalOrder.step(names.get(i - 1), names.get(i));
+      if (!step.equals(NaturalOrder.step(names.get(0), names.get(1)))) {
+        return Optional.of(
+            "The slices are not evenly numbered at "
+                + some(names.subList(i - 2, i + 1))
+                + ". Check that none is missing or there twice.");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String some(List<String> names) {
+    int more = names.size() - NAMES_SHOWN;
+    return more <= 0
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, NAMES_SHOWN)) + " and " + more + " more";
+  }
+
+  private static Stack slice(Path file) {
+    if (Files.isDirectory(file)) {
+      throw Faults.in(file, "it is a folder among the slices. Move it away.");
+    }
+    Stack slice = Format.open(Image.of(file));
+    if (slice.size().nz() > 1) {
+      throw Faults.in(
+          file,
+          "it holds %d slices, but a file in a folder must hold one. To read it alone, give its path.",
+          slice.size().nz());
+    }
+    return slice;
+  }
+
+  @Override
+  public String format() {
+    return "slices " + names.get(0) + " to " + names.get(names.size() - 1);
+  }
+
+  @Override
+  public void read(BitSet wanted, Sink sink) {
+    BitSet only = BitSet.valueOf(new long[] {1});
+    for (int z = wanted.nextSetBit(0); z >= 0; z = wanted.nextSetBit(z + 1)) {
+      Path file = folder.resolve(names.get(z));
+      Stack slice = slice(file);
+      if (slice.size().nx() != size.nx() || slice.size().ny() != size.ny()) {
+        throw Faults.in(
+            file,
+            "it is %dx%d, but %s is %dx%d. Keep only slices of one size in the folder.",
+            slice.size().nx(),
+            slice.size().ny(),
+            names.get(0),
+            size.nx(),
+            size.ny());
+      }
+      int index = z;
+      slice.read(only, (page, plane) -> sink.accept(index, plane));
+    }
+  }
+}
