@@ -52,10 +52,11 @@ struct alignas(16) Lanes {
   PERCOLA_INLINE T operator[](int i) const { return lane[i]; }
 };
 
-#define PERCOLA_LANEWISE(op)                                                  \
-  template <class T>                                                          \
-  PERCOLA_INLINE Lanes<T> operator op(const Lanes<T>& a, const Lanes<T>& b) { \
-    return {{a[0] op b[0], a[1] op b[1], a[2] op b[2], a[3] op b[3]}};        \
+// By value: through a reference, nvcc loads a Quad as four words and not as one.
+#define PERCOLA_LANEWISE(op)                                           \
+  template <class T>                                                   \
+  PERCOLA_INLINE Lanes<T> operator op(Lanes<T> a, Lanes<T> b) {        \
+    return {{a[0] op b[0], a[1] op b[1], a[2] op b[2], a[3] op b[3]}}; \
   }
 PERCOLA_LANEWISE(+)
 PERCOLA_LANEWISE(-)
