@@ -5,6 +5,10 @@ packages:
   - {name: jars, builder: maven, path: solver, jlink: [java.desktop], options: {maven.test.skip: true}}
   - {name: native, builder: cmake, path: solver/src/main/native}
 
+environment:
+  PERCOLA_LIBRARY_PATH: '{tree}/lib'
+  # UCX would take the signals by which the JVM handles null pointers.
+  UCX_ERROR_SIGNALS: ''
 checks:
   - name: the backend and MPI in a fresh JVM
     command: [percola, info]

@@ -9,12 +9,14 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.UUID;
 import org.hpcsite.problem.HpcException;
 
 /**
  * Writes beside the target and renames, so that a reader sees the old file or the new one, whole.
- * Missing parent folders are created.
+ * Missing parent folders are created. In a shared folder, all of it gets that folder's {@link
+ * Access}.
  */
 public final class AtomicFiles {
   private AtomicFiles() {}
@@ -30,11 +32,17 @@ public final class AtomicFiles {
   }
 
   public static void write(Path target, byte[] bytes) {
-    replace(target, draft -> Files.write(draft, bytes, StandardOpenOption.CREATE_NEW));
+    Optional<Access> access = Access.in(Folders.parent(target));
+    replace(
+        target,
+        draft ->
+            Files.write(access.isEmpty() ? draft : access.get().createFile(draft, false), bytes),
+        access);
   }
 
   public static void copy(Path source, Path target) {
-    replace(target, draft -> Files.copy(source, draft));
+    Optional<Access> access = Access.in(Folders.parent(target));
+    replace(target, draft -> Folders.copyContent(source, draft, access), access);
   }
 
   /** Points the symbolic link {@code link} at {@code destination}. */
@@ -44,12 +52,18 @@ public final class AtomicFiles {
 
   /** Puts what {@code creator} makes in the place of {@code target}. */
   public static void replace(Path target, Creator creator) {
-    // Not Files.createTempFile: its files are owner-only, and stay so when renamed into place.
-    Path draft = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+    replace(target, creator, Access.in(Folders.parent(target)));
+  }
+
+  static void replace(Path target, Creator creator, Optional<Access> access) {
+    Path draft = draftBeside(target);
     try {
       Folders.create(Folders.parent(target));
       try {
         creator.create(draft);
+        if (access.isPresent()) {
+          access.get().apply(draft);
+        }
         flush(draft);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {
@@ -58,6 +72,16 @@ public final class AtomicFiles {
     } catch (IOException e) {
       throw HpcException.cannot("write " + target, e);
     }
+  }
+
+  /** Returns whether a file or folder is a draft: one being written, or left by a killed writer. */
+  public static boolean isDraft(Path path) {
+    return String.valueOf(path.getFileName()).matches("\\.[0-9a-f-]{36}\\.tmp");
+  }
+
+  /** Not Files.createTempFile: its files are owner-only, and stay so when renamed into place. */
+  static Path draftBeside(Path target) {
+    return target.resolveSibling("." + UUID.randomUUID() + ".tmp");
   }
 
   private static void flush(Path draft) throws IOException {

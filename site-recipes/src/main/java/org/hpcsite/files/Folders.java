@@ -3,6 +3,7 @@ package org.hpcsite.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -11,12 +12,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hpcsite.problem.HpcException;
 
-/** Operations on whole folders. None follows a symbolic link below the folder that it is given. */
+/**
+ * Operations on whole folders. None follows a symbolic link below the folder that it is given. What
+ * they create in a shared folder gets its {@link Access}.
+ */
 public final class Folders {
   private Folders() {}
 
@@ -27,9 +31,18 @@ public final class Folders {
 
   /** Creates the folder and its parents where they are missing, and returns it. */
   public static Path create(Path folder) {
+    // Java 17's createDirectories refuses a link to a folder.
+    if (Files.isDirectory(folder)) {
+      return folder;
+    }
+    Optional<Access> access = Access.in(folder);
     try {
-      // Java 17's createDirectories refuses a link to a folder.
-      return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+      if (access.isEmpty()) {
+        return Files.createDirectories(folder);
+      }
+      create(parent(folder));
+      access.get().createFolder(folder);
+      return folder;
     } catch (IOException e) {
       throw HpcException.cannot("create the folder " + folder, e);
     }
@@ -43,9 +56,11 @@ public final class Folders {
     if (Files.isDirectory(folder)) {
       return folder;
     }
-    Path draft = create(parent(folder)).resolve("." + UUID.randomUUID() + ".tmp");
+    create(parent(folder));
+    Path draft = AtomicFiles.draftBeside(folder);
     try {
       maker.accept(draft);
+      Access.in(folder).ifPresent(access -> access.spread(draft));
       Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       // Another process that made the same folder first has done the job.
@@ -97,15 +112,32 @@ public final class Folders {
   public static void copyFile(Path from, Path to) {
     create(parent(to));
     try {
-      Files.copy(from, to, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.REPLACE_EXISTING);
+      Files.deleteIfExists(to);
+      if (Files.isSymbolicLink(from)) {
+        Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
+      } else {
+        copyContent(from, to, Access.in(parent(to)));
+      }
     } catch (IOException e) {
       throw HpcException.cannot("copy " + from + " to " + to, e);
     }
   }
 
+  static void copyContent(Path from, Path to, Optional<Access> access) throws IOException {
+    if (access.isEmpty()) {
+      Files.copy(from, to);
+      return;
+    }
+    try (OutputStream out =
+        Files.newOutputStream(access.get().createFile(to, Access.isProgram(from)))) {
+      Files.copy(from, out);
+    }
+  }
+
   /** Deletes a file, a link, or a folder with all that it holds. A missing one is fine. */
   public static void delete(Path path) {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+    // An empty folder can be deleted by someone who may not read it.
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && !path.toFile().delete()) {
       list(path).forEach(Folders::delete);
     }
     try {

@@ -2,6 +2,7 @@ package org.hpcsite.project;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.FileFormat;
@@ -22,6 +23,10 @@ public record Project(
             expects = "a version such as 1.2.0")
         @Nullable String version,
     @Key(value = "What to build, in order.", required = true) List<ProjectPackage> packages,
+    @Key(
+            value = "Variables that a tree's env.sh and module set. {tree} is the tree's folder.",
+            keys = Key.VARIABLE)
+        Map<String, String> environment,
     @Key("Commands that must succeed on a fresh build before it is published.")
         List<InstallCheck> checks,
     @Key("The cases that certify an installed tree.") List<SmokeCase> smoke)
@@ -39,6 +44,14 @@ public record Project(
   @Override
   public void check(Mistakes mistakes) {
     checkUnique("packages", packages.stream().map(ProjectPackage::name).toList(), mistakes);
+    for (String variable : environment.keySet()) {
+      if (variable.equals("PATH") || variable.startsWith("HPC_")) {
+        mistakes.add(
+            "every tree sets PATH and HPC_* itself. Remove " + variable + ".",
+            "environment",
+            variable);
+      }
+    }
     checkUnique("checks", checks.stream().map(InstallCheck::name).toList(), mistakes);
     checkUnique("smoke", smoke.stream().map(SmokeCase::name).toList(), mistakes);
   }

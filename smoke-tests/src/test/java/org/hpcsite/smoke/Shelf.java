@@ -59,13 +59,18 @@ public final class Shelf {
             name,
             "local",
             key,
+            build.toString(),
             key,
             Instant.now().toString(),
             identity,
             lock,
             Map.of(),
+            Map.of(),
+            Map.of(),
             List.of(),
-            Manifest.checksums(build)));
+            Manifest.checksums(build),
+            Map.of(),
+            Map.of()));
     AtomicFiles.link(store.link(name), build);
     return InstalledTree.read(build);
   }

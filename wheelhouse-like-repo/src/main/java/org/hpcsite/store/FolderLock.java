@@ -3,12 +3,17 @@ package org.hpcsite.store;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributeView;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.hpcsite.files.Access;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
@@ -21,10 +26,17 @@ import org.hpcsite.problem.HpcException;
  * so a waiter removes the lock of an owner that has ended. Two waiters must not both do so, or the
  * second would remove the first one's new lock; they take a second lock, named for the dead
  * holding, and look again.
+ *
+ * <p>An owner on this host is looked up in /proc, and one in a job is asked after. For any other,
+ * as on a second login node, the link's modification time is its sign of life.
  */
 public final class FolderLock {
   private static final Duration PATIENCE = Duration.ofHours(2);
   private static final long LONGEST_PAUSE_MILLIS = 5000;
+  private static final Duration BEAT = Duration.ofSeconds(10);
+
+  /** Well above the beat plus the minute for which NFS caches a file's times. */
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(3);
 
   private final Path path;
   private final Predicate<String> jobHasEnded;
@@ -44,20 +56,51 @@ public final class FolderLock {
 
   /** Does the work while holding the lock. */
   public void hold(Runnable work) {
-    acquire();
+    LockOwner self = LockOwner.thisProcess();
+    acquire(self);
+    Thread heart = new Thread(this::beat, "lock heartbeat");
+    heart.setDaemon(true);
+    heart.start();
     try {
       work.run();
     } finally {
+      heart.interrupt();
+      release(self);
+    }
+  }
+
+  /** Returns whether someone who has not ended holds the lock. */
+  public boolean isHeld() {
+    return owner().filter(owner -> !hasEnded(owner)).isPresent();
+  }
+
+  private void beat() {
+    try {
+      while (true) {
+        Thread.sleep(BEAT.toMillis());
+        Files.getFileAttributeView(path, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+            .setTimes(FileTime.from(Instant.now()), null, null);
+      }
+    } catch (InterruptedException released) {
+      // The work is done.
+    } catch (IOException e) {
+      progress.accept(
+          "Cannot renew the lock " + path + ", so another host may take it: " + e.getMessage());
+    }
+  }
+
+  private void release(LockOwner holder) {
+    if (owner().equals(Optional.of(holder))) {
       Folders.delete(path);
     }
   }
 
-  private void acquire() {
+  private void acquire(LockOwner self) {
     Folders.create(Folders.parent(path));
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     long pause = 20;
     LockOwner announced = null;
-    while (!tryCreate()) {
+    while (!tryCreate(self)) {
       LockOwner owner = owner().orElse(null);
       if (owner == null) {
         continue;
@@ -81,25 +124,30 @@ public final class FolderLock {
   }
 
   private boolean hasEnded(LockOwner owner) {
-    return owner.isOnThisHost()
-        ? !owner.isRunningHere()
-        : !owner.job().isEmpty() && jobHasEnded.test(owner.job());
+    if (owner.isOnThisHost()
+        && (owner.isRunningHere() || Access.isOwn(path) || LockOwner.seesAllProcesses())) {
+      return !owner.isRunningHere();
+    }
+    return isSilent() || (!owner.job().isEmpty() && jobHasEnded.test(owner.job()));
+  }
+
+  private boolean isSilent() {
+    try {
+      Instant last = Files.getLastModifiedTime(path, LinkOption.NOFOLLOW_LINKS).toInstant();
+      return last.plus(LONGEST_SILENCE).isBefore(Instant.now());
+    } catch (IOException released) {
+      return false;
+    }
   }
 
   private void reclaim(LockOwner dead) {
     Path guard = path.resolveSibling("reclaim-" + Sha256.of(dead.text()).substring(0, 16));
-    new FolderLock(guard, jobHasEnded, progress)
-        .hold(
-            () -> {
-              if (owner().equals(Optional.of(dead))) {
-                Folders.delete(path);
-              }
-            });
+    new FolderLock(guard, jobHasEnded, progress).hold(() -> release(dead));
   }
 
-  private boolean tryCreate() {
+  private boolean tryCreate(LockOwner self) {
     try {
-      Files.createSymbolicLink(path, Path.of(LockOwner.thisProcess().text()));
+      Files.createSymbolicLink(path, Path.of(self.text()));
       return true;
     } catch (FileAlreadyExistsException held) {
       return false;

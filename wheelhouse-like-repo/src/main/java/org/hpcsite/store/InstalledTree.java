@@ -1,11 +1,15 @@
 package org.hpcsite.store;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
 
 /**
  * A complete build.
@@ -33,6 +37,33 @@ public record InstalledTree(Path folder, Manifest manifest) {
   /** Returns the hpc.yaml that the tree was built from. */
   public Path projectFile() {
     return folder.resolve("hpc.yaml");
+  }
+
+  /** Says that the store was moved or copied since this was built, and what to do, if it was. */
+  public Optional<String> displacement() {
+    Path built = Path.of(manifest.folder());
+    try {
+      if (Files.exists(built) && Files.isSameFile(built, folder)) {
+        return Optional.empty();
+      }
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + built, e);
+    }
+    return Optional.of(moved(name().toString(), originalRoot()));
+  }
+
+  /** Returns where the store was when this was built. */
+  public Path originalRoot() {
+    return Folders.parent(Folders.parent(Folders.parent(Path.of(manifest.folder()))));
+  }
+
+  /** Returns the message for a tree whose store is no longer at {@code root}. */
+  public static String moved(String subject, Path root) {
+    return "The store was moved: "
+        + subject
+        + " was installed in "
+        + root
+        + ". Make that path a link to the store's new place (ln -s), or run hpc:install again for this tree, with the new -Dhpc.root.";
   }
 
   /**

@@ -50,6 +50,11 @@ public record LockOwner(String host, long pid, String started, String job, Strin
     return host.equals(thisHost());
   }
 
+  /** Shared machines often mount /proc so that it hides other users' processes, init's too. */
+  static boolean seesAllProcesses() {
+    return startOf(1).isPresent();
+  }
+
   boolean isRunningHere() {
     return startOf(pid).equals(Optional.of(started));
   }

@@ -11,32 +11,42 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.files.VersionedFile;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.site.EnvironmentEntry;
 
 /**
  * What a build is and holds. It is the last file written into a build, so a build with a manifest
  * is complete.
  *
  * @param key the build's folder under {@code trees/.builds}
+ * @param folder where it was built, which its env.sh names
  * @param inputs a digest of all that decides the build: equal inputs need no second build
  * @param installed when the build ended, in ISO 8601
+ * @param environment the recipe's changes to the environment, flags included
+ * @param variables what the tree sets after those, with {@value #TREE} for its folder
  * @param commands the commands that built each package, flags included
  * @param skippedChecks the checks that need a device and found none
  * @param files the checksum of each file, by its relative name
+ * @param portable for each text file that names the build's folder, its checksum without that
+ * @param artifacts the checksum of each of the tree's own files in the Maven repository
  */
 public record Manifest(
     TreeName tree,
     String site,
     String key,
+    String folder,
     String inputs,
     String installed,
     SourceIdentity source,
     Lock lock,
+    Map<String, EnvironmentEntry> environment,
+    Map<String, String> variables,
     Map<String, List<String>> commands,
     List<String> skippedChecks,
-    Map<String, String> files) {
-
+    Map<String, String> files,
+    Map<String, String> portable,
+    Map<String, String> artifacts) {
   public static final String FILE_NAME = "manifest.json";
-
+  public static final String TREE = "{tree}";
   public static final VersionedFile<Manifest> FILE =
       new VersionedFile<>(
           "manifest", 1, Manifest.class, "Install the tree again: mvn hpc:install -Dhpc.fresh");
@@ -64,11 +74,18 @@ public record Manifest(
     return compare(reproducibleFiles(), other.reproducibleFiles());
   }
 
-  /** Leaves out env.sh and class-data archives, which hold the build's own path. */
-  private Map<String, String> reproducibleFiles() {
+  /** Returns the checksums that are the same wherever and whenever the tree is built. */
+  public Map<String, String> reproducibleFiles() {
     Map<String, String> kept = new TreeMap<>(files);
-    kept.keySet().removeIf(name -> name.equals("env.sh") || name.endsWith(".jsa"));
+    kept.putAll(portable);
+    kept.keySet().removeIf(Manifest::isExempt);
+    artifacts.forEach((name, checksum) -> kept.put("repository/" + name, checksum));
     return kept;
+  }
+
+  /** These describe one build, or hold its paths and times. */
+  static boolean isExempt(String name) {
+    return name.equals("env.sh") || name.equals(BillOfMaterials.FILE_NAME) || name.endsWith(".jsa");
   }
 
   private static List<String> compare(Map<String, String> expected, Map<String, String> found) {

@@ -1,15 +1,21 @@
 package org.hpcsite.store;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.repository.MavenRepository;
 
 /**
- * Makes a complete build visible. The link is swapped last, so a reader sees the earlier install or
- * this one. The caller holds the store's publishing lock.
+ * Makes a complete build visible, or takes a tree away. The link is swapped last, so a reader sees
+ * the earlier install or this one. The caller holds the store's publishing lock.
  */
 public record Publisher(Store store) {
   private static final int SHOWN = 5;
@@ -17,24 +23,102 @@ public record Publisher(Store store) {
   /**
    * Publishes a build with its Maven artifacts, or refuses before anything has changed.
    *
-   * @param artifacts a folder in the layout of a Maven repository
+   * @param staged a folder in the layout of a Maven repository
    */
-  public void publish(InstalledTree build, Path artifacts) {
+  public void publish(InstalledTree build, Path staged) {
+    Manifest manifest = build.manifest();
     MavenRepository repository = new MavenRepository(store.repository());
-    if (build.manifest().source().isRelease()) {
-      List<String> differences = new ArrayList<>(repository.conflicts(artifacts));
-      store
-          .find(build.name())
-          .ifPresent(old -> differences.addAll(old.manifest().differences(build.manifest())));
-      if (!differences.isEmpty()) {
-        throw new HpcException(
-            build.name()
-                + " is a published release, and this build has different bytes:\n  "
-                + String.join("\n  ", differences.subList(0, Math.min(SHOWN, differences.size())))
-                + "\nA release never changes. To put this build beside it, add -Dhpc.revision=2 (or the next free number).");
-      }
-    }
-    repository.add(artifacts);
+    List<String> conflicts = repository.conflicts(staged);
+    refuseChangedRelease(manifest, conflicts);
+    refuseChangedDependency(manifest, conflicts);
+    repository.add(staged);
     AtomicFiles.link(store.link(build.name()), Path.of(Store.BUILDS, build.key()));
+  }
+
+  /** Takes a tree's link away. A release's manifest is kept, so that its version stays taken. */
+  public void retract(InstalledTree tree) {
+    if (tree.manifest().source().isRelease()) {
+      Manifest.FILE.write(store.prunedReleases().resolve(tree.name() + ".json"), tree.manifest());
+    }
+    Folders.delete(store.link(tree.name()));
+  }
+
+  /** Deletes a build that no link points at, with those of its artifacts that no tree shares. */
+  public void discard(Path build) {
+    Set<String> artifacts = new TreeSet<>();
+    try {
+      artifacts.addAll(InstalledTree.read(build).manifest().artifacts().keySet());
+    } catch (HpcException unsealed) {
+      // Artifacts are published only once there is a manifest.
+    }
+    store
+        .installed(unreadable -> artifacts.clear())
+        .forEach(tree -> artifacts.removeAll(tree.manifest().artifacts().keySet()));
+    artifacts.removeIf(name -> !store.contains(store.repository().resolve(name)));
+    new MavenRepository(store.repository()).remove(artifacts);
+    // First, so that what a kill leaves of the build cannot pass for a whole one.
+    if (!Files.isSymbolicLink(build)) {
+      Folders.delete(build.resolve(Manifest.FILE_NAME));
+    }
+    Folders.delete(build);
+  }
+
+  /**
+   * Only a release whose link was swapped binds: what a killed install left in the repository does
+   * not stand in the next one's way.
+   */
+  private void refuseChangedRelease(Manifest manifest, List<String> conflicts) {
+    Set<String> differences = new LinkedHashSet<>();
+    // A damaged manifest cannot vouch for its artifacts, so those that are there bind instead.
+    List<Manifest> releases =
+        store.releases(
+            unreadable ->
+                conflicts.stream()
+                    .filter(name -> manifest.source().isRelease())
+                    .forEach(name -> differences.add("repository/" + name + " has changed")));
+    for (Manifest release : releases) {
+      if (release.tree().equals(manifest.tree())) {
+        differences.addAll(release.differences(manifest));
+      }
+      manifest
+          .artifacts()
+          .forEach(
+              (name, checksum) -> {
+                if (!release.artifacts().getOrDefault(name, checksum).equals(checksum)) {
+                  differences.add("repository/" + name + " has changed");
+                }
+              });
+    }
+    if (!differences.isEmpty()) {
+      throw new HpcException(
+          manifest.tree()
+              + " is a published release, and this build has different bytes:"
+              + some(differences)
+              + "\nA release never changes. To put this build beside it, add -Dhpc.revision=2 (or the next free number).");
+    }
+  }
+
+  private void refuseChangedDependency(Manifest manifest, List<String> conflicts) {
+    List<String> foreign =
+        conflicts.stream().filter(name -> !manifest.artifacts().containsKey(name)).toList();
+    if (!foreign.isEmpty()) {
+      throw new HpcException(
+          manifest.tree()
+              + " was built with other bytes than "
+              + store.repository()
+              + " has under the same version:"
+              + some(foreign)
+              + "\nDelete your copies from your local Maven repository so that they are fetched again, or give them a new version.");
+    }
+  }
+
+  /** Lists the first few of some differences, each on a line of its own. */
+  public static String some(Collection<String> differences) {
+    int more = differences.size() - SHOWN;
+    return differences.stream()
+            .limit(SHOWN)
+            .map(line -> "\n  " + line)
+            .collect(Collectors.joining())
+        + (more > 0 ? "\n  and " + more + " more" : "");
   }
 }

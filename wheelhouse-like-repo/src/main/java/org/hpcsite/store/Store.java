@@ -2,17 +2,43 @@ package org.hpcsite.store;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.hpcsite.files.Access;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Recipes;
 
 /** A site store's layout. Nothing here writes or locks, so read access is enough. */
 public record Store(Path root) {
   static final String BUILDS = ".builds";
+
+  private static final Set<String> ENTRIES =
+      Set.of(
+          "trees",
+          "repository",
+          "wheelhouse",
+          "modules",
+          "certificates",
+          "tools",
+          "settings.xml",
+          Recipes.DEFAULTS_FILE,
+          Access.MARKER,
+          ".jobs",
+          ".locks",
+          ".members",
+          ".work");
+
+  /** Returns whether something in a store's root is the store's. */
+  public static boolean isEntry(Path entry) {
+    return ENTRIES.contains(String.valueOf(entry.getFileName())) || AtomicFiles.isDraft(entry);
+  }
 
   public Path trees() {
     return root.resolve("trees");
@@ -22,8 +48,31 @@ public record Store(Path root) {
     return trees().resolve(name.toString());
   }
 
+  public Path builds() {
+    return trees().resolve(BUILDS);
+  }
+
   public Path build(String key) {
-    return trees().resolve(BUILDS).resolve(key);
+    return builds().resolve(key);
+  }
+
+  /** Returns the file that a tree's env.sh prints, if it exists. */
+  public Path notice(TreeName name) {
+    return notices().resolve(name.toString());
+  }
+
+  public Path notices() {
+    return trees().resolve(".notices");
+  }
+
+  /** Holds the manifest of each release that was pruned. */
+  Path prunedReleases() {
+    return trees().resolve(".pruned");
+  }
+
+  /** Holds the default work root of each user of a cluster. */
+  public Path work() {
+    return root.resolve(".work");
   }
 
   public Path repository() {
@@ -70,16 +119,53 @@ public record Store(Path root) {
     return found;
   }
 
+  /** Returns the manifest of each release that was ever published, pruned or not. */
+  public List<Manifest> releases(Consumer<HpcException> unreadable) {
+    List<Manifest> releases = new ArrayList<>();
+    installed(unreadable).stream()
+        .map(InstalledTree::manifest)
+        .filter(manifest -> manifest.source().isRelease())
+        .forEach(releases::add);
+    for (Path file : Folders.list(prunedReleases())) {
+      try {
+        if (!AtomicFiles.isDraft(file)) {
+          releases.add(Manifest.FILE.read(file));
+        }
+      } catch (HpcException e) {
+        unreadable.accept(e);
+      }
+    }
+    return releases;
+  }
+
   /**
    * Returns a key for these inputs that no complete build has, so that none is ever overwritten.
    */
   public String freeKey(String inputs) {
     String stem = inputs.substring(0, 16);
     String key = stem;
-    for (int n = 2; Files.exists(build(key).resolve(Manifest.FILE_NAME)) || isLinked(key); n++) {
+    for (int n = 2; isTaken(key); n++) {
       key = stem + "-" + n;
     }
     return key;
+  }
+
+  /** What a colleague's killed build left may have modes that let nobody else clear it away. */
+  private boolean isTaken(String key) {
+    Path build = build(key);
+    return Files.exists(build.resolve(Manifest.FILE_NAME))
+        || isLinked(key)
+        || (Files.exists(build) && !Access.isOwn(build));
+  }
+
+  /** Returns whether an entry lies in the store, with no link on the way that leads out of it. */
+  public boolean contains(Path entry) {
+    try {
+      return !entry.endsWith("..")
+          && Folders.parent(entry).toRealPath().startsWith(root.toRealPath());
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   /** Returns whether some tree's link points at this build. */
@@ -91,9 +177,11 @@ public record Store(Path root) {
 
   private Optional<Path> buildOf(Path link) {
     try {
-      return Files.isSymbolicLink(link)
+      return Files.isSymbolicLink(link) && !AtomicFiles.isDraft(link)
           ? Optional.of(trees().resolve(Files.readSymbolicLink(link)))
           : Optional.empty();
+    } catch (NoSuchFileException pruned) {
+      return Optional.empty();
     } catch (IOException e) {
       throw HpcException.cannot("read " + link, e);
     }

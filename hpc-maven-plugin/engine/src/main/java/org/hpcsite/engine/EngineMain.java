@@ -39,7 +39,7 @@ public final class EngineMain {
 
   private static JobResult run(String kind, Path plan, Console console) {
     return switch (kind) {
-      case InstallPlan.KIND ->
+      case InstallPlan.KIND, InstallPlan.VERIFY_KIND ->
           new JobResult(true, new InstallJob(InstallPlan.FILE.read(plan), console).run());
       case CertifyPlan.KIND -> new CertifyJob(CertifyPlan.FILE.read(plan), console).run();
       case ProbePlan.KIND -> ProbePlan.FILE.read(plan).run(console);

@@ -11,11 +11,18 @@ abstract class BuildingMojo extends SiteMojo {
   @Parameter(property = "hpc.fresh", defaultValue = "false")
   private String fresh = "false";
 
+  /** Rebuilds the installed tree in the work root and compares the two. It publishes nothing. */
+  @Parameter(property = "hpc.verify", defaultValue = "false")
+  private String verify = "false";
+
   /** The partition to build on, such as a cheaper one than the backend's own. */
   @Parameter(property = "hpc.buildPartition")
   private @Nullable String buildPartition;
 
   final InstallOptions options() {
-    return new InstallOptions(PropertyValues.flag("hpc.fresh", fresh), buildPartition);
+    return new InstallOptions(
+        PropertyValues.flag("hpc.fresh", fresh),
+        PropertyValues.flag("hpc.verify", verify),
+        buildPartition);
   }
 }

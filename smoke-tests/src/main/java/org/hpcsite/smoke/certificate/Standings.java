@@ -36,7 +36,9 @@ public final class Standings {
       if (withdrawal.isPresent()) {
         return new Standing(tree, State.WITHDRAWN, withdrawal.get().reason(), certificate);
       }
-      return byCertificate(tree, certificate);
+      return tree.displacement()
+          .map(moved -> new Standing(tree, State.STALE, moved, certificate))
+          .orElseGet(() -> byCertificate(tree, certificate));
     } catch (HpcException unreadable) {
       return new Standing(tree, State.STALE, String.valueOf(unreadable.getMessage()), null);
     }

@@ -17,6 +17,11 @@ public final class MemberVariables {
         Map.of(version(tree.name()), tree.version(), backend(tree.name()), tree.backend()));
   }
 
+  /** Returns the variable that holds the folder of a project's loaded tree. */
+  public static String tree(String project) {
+    return prefix(project) + "TREE";
+  }
+
   static String version(String project) {
     return prefix(project) + "VERSION";
   }

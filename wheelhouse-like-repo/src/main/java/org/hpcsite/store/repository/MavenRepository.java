@@ -1,33 +1,99 @@
 package org.hpcsite.store.repository;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
 
 /** A repository in a folder, which takes in artifacts that were staged in the same layout. */
 public record MavenRepository(Path folder) {
+  /** Maven starts from a POM, so one must not be there before its jars. */
+  private static final Comparator<String> POMS_LAST =
+      Comparator.comparing(name -> name.endsWith(".pom"));
 
   /** Names the staged files that the repository already holds with other bytes. */
   public List<String> conflicts(Path staged) {
     return Folders.files(staged).stream()
         .filter(name -> Files.exists(folder.resolve(name)) && !holds(staged, name))
-        .map(name -> "repository/" + name + " has changed")
         .toList();
+  }
+
+  /** Returns the checksums of a tree's own files here, which leaves out its dependencies. */
+  public Map<String, String> artifactsOf(String version) {
+    Map<String, String> checksums = new TreeMap<>();
+    for (String name : Folders.files(folder)) {
+      Path release = Folders.parent(folder.resolve(name));
+      if (release.endsWith(version) && isOwn(release)) {
+        checksums.put(name, Sha256.of(folder.resolve(name)));
+      }
+    }
+    return checksums;
+  }
+
+  /** Names each of these files that is missing, or has another checksum. */
+  public List<String> differences(Map<String, String> checksums) {
+    List<String> differences = new ArrayList<>();
+    checksums.forEach(
+        (name, checksum) -> {
+          if (!Files.exists(folder.resolve(name))) {
+            differences.add("repository/" + name + " is missing");
+          } else if (!Sha256.of(folder.resolve(name)).equals(checksum)) {
+            differences.add("repository/" + name + " has changed");
+          }
+        });
+    return differences;
+  }
+
+  private static boolean isOwn(Path release) {
+    Path pom =
+        release.resolve(
+            Folders.parent(release).getFileName() + "-" + release.getFileName() + ".pom");
+    try {
+      return Files.exists(pom)
+          && Files.readString(pom, StandardCharsets.ISO_8859_1).contains(Pom.MARK);
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + pom, e);
+    }
+  }
+
+  /** Removes files with their checksums, and takes versions that are gone off their lists. */
+  public void remove(Collection<String> names) {
+    Set<Path> releases = new TreeSet<>();
+    for (String name : names.stream().sorted(POMS_LAST.reversed()).toList()) {
+      Folders.delete(folder.resolve(name));
+      Folders.delete(folder.resolve(name + ".sha1"));
+      releases.add(Folders.parent(folder.resolve(name).normalize()));
+    }
+    releases.stream().filter(release -> Folders.list(release).isEmpty()).forEach(Folders::delete);
+    for (Path artifact : releases.stream().map(Folders::parent).distinct().toList()) {
+      if (Folders.list(artifact).stream().anyMatch(Files::isDirectory)) {
+        listVersions(artifact);
+      } else if (Files.exists(artifact.resolve("maven-metadata.xml"))
+          && !Files.isSymbolicLink(artifact)) {
+        Folders.delete(artifact);
+      }
+    }
   }
 
   /** Adds the staged files with their checksums, and brings the lists of versions up to date. */
   public void add(Path staged) {
     Set<Path> artifacts = new TreeSet<>();
-    for (String name : Folders.files(staged)) {
+    for (String name : Folders.files(staged).stream().sorted(POMS_LAST).toList()) {
       Path target = folder.resolve(name);
       if (!holds(staged, name)) {
         AtomicFiles.copy(staged.resolve(name), target);
@@ -70,7 +136,7 @@ public record MavenRepository(Path folder) {
   }
 
   /** Maven warns of a download that has no SHA-1 beside it. */
-  private static void writeChecksum(Path file) {
+  public static void writeChecksum(Path file) {
     Path sidecar = file.resolveSibling(file.getFileName() + ".sha1");
     try {
       byte[] sum = MessageDigest.getInstance("SHA-1").digest(Files.readAllBytes(file));

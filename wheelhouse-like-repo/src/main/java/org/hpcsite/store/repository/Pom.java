@@ -12,12 +12,15 @@ import org.hpcsite.files.AtomicFiles;
  */
 public record Pom(Coordinates coordinates, String packaging, List<Dependency> dependencies) {
 
+  /** Tells a project's own POMs from those of its dependencies. */
+  public static final String MARK = "<!-- Published by hpcsite. -->";
+
   /** A jar on the class path. An empty classifier means none. */
   public record Dependency(Coordinates coordinates, String classifier, String scope) {}
 
   public void writeTo(Path repository) {
     StringBuilder xml = new StringBuilder();
-    xml.append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n")
+    xml.append("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + MARK + "\n")
         .append("<project xmlns=\"http://maven.apache.org/POM/4.0.0\">\n")
         .append(
             ("<modelVersion>4.0.0</modelVersion>\n"

@@ -5,6 +5,7 @@ import java.util.List;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Completion;
+import org.hpcsite.engine.process.Credentials;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.problem.HpcException;
 
@@ -18,6 +19,7 @@ public record BuildStep(String pack, String title, List<String> command) {
         () -> {
           long start = BuildLog.begin(log, command);
           Completion completion = Processes.runLogged(command, log);
+          Credentials.scrub(log);
           if (!completion.succeeded()) {
             throw new HpcException(
                 title

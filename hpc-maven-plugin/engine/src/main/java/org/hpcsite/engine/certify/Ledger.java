@@ -1,6 +1,7 @@
 package org.hpcsite.engine.certify;
 
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.Modulefiles;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.smoke.certificate.Certificates;
 import org.hpcsite.store.FolderLock;
@@ -12,6 +13,10 @@ final class Ledger {
 
   static void change(Store store, Console console, Runnable change) {
     new FolderLock(new Certificates(store).lock(), Schedulers::hasEnded, console::info)
-        .hold(change);
+        .hold(
+            () -> {
+              change.run();
+              Modulefiles.refresh(store, console);
+            });
   }
 }

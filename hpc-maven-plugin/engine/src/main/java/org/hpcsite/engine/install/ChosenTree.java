@@ -137,6 +137,11 @@ public record ChosenTree(
   }
 
   private static ChosenTree installed(InstalledTree tree) {
+    tree.displacement()
+        .ifPresent(
+            message -> {
+              throw new HpcException(message);
+            });
     return new ChosenTree(
         tree.name(), tree.key(), tree.manifest().lock(), Project.read(tree.projectFile()), null);
   }

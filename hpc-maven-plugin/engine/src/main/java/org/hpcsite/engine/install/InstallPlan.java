@@ -2,6 +2,7 @@ package org.hpcsite.engine.install;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.request.WorkRoot;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that an install job does, decided on the login node. {@code hpc:plan} prints it.
  *
+ * @param key the build to make or, if {@code verify} is set, the one to compare with
+ * @param folder where the tree is built
+ * @param environment the variables that hpc.yaml sets
  * @param stage the {@link StageFolder}
  * @param buildFolder where the steps work
  * @param clean whether that folder is emptied first
@@ -29,6 +33,9 @@ public record InstallPlan(
     Lock lock,
     TreeName tree,
     String key,
+    boolean verify,
+    String folder,
+    Map<String, String> environment,
     String inputs,
     SourceIdentity source,
     String root,
@@ -42,6 +49,7 @@ public record InstallPlan(
     List<InstallCheck> checks) {
 
   public static final String KIND = "install";
+  public static final String VERIFY_KIND = "verify";
 
   public static final VersionedFile<InstallPlan> FILE =
       new VersionedFile<>("install plan", 1, InstallPlan.class, "Run mvn hpc:install again.");
@@ -53,7 +61,12 @@ public record InstallPlan(
 
   JobDescription description() {
     return new JobDescription(
-        jobId(inputs), KIND, tree.toString(), key, target.site().name(), tree.backend());
+        verify ? VERIFY_KIND + "-" + key : jobId(inputs),
+        verify ? VERIFY_KIND : KIND,
+        tree.toString(),
+        key,
+        target.site().name(),
+        tree.backend());
   }
 
   Store store() {
@@ -69,6 +82,6 @@ public record InstallPlan(
   }
 
   Path log() {
-    return workRoot().log(tree.toString());
+    return workRoot().log(tree + (verify ? "-" + VERIFY_KIND : ""));
   }
 }

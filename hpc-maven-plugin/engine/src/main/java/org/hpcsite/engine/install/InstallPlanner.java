@@ -64,13 +64,14 @@ final class InstallPlanner {
   InstallPlan plan(Wanted wanted, Allocation allocation) {
     ProjectSource source = session.source();
     Target target = wanted.target();
-    String key = session.store().freeKey(wanted.inputs());
-    Path buildFolder = buildFolder(wanted);
+    boolean verify = options.verify();
+    String key = verify ? installedKey(wanted) : session.store().freeKey(wanted.inputs());
+    String job = Sha256.of(session.store().root() + wanted.inputs() + verify).substring(0, 16);
+    Path buildFolder = verify ? session.work().build("verify-" + job) : buildFolder(wanted);
+    Path tree = verify ? buildFolder.resolve("tree") : session.store().build(key);
     Map<Tool, String> tools = new TreeMap<>();
     wanted.lock().tools().forEach((tool, pinned) -> tools.put(tool, pinned.path()));
-    BuildSite site =
-        new BuildSite(
-            target, tools, buildFolder, session.store().build(key), runtimes.folder(List.of()));
+    BuildSite site = new BuildSite(target, tools, buildFolder, tree, runtimes.folder(List.of()));
     List<BuildStep> steps = new ArrayList<>();
     for (ProjectPackage pack : source.packages(target)) {
       requireBuildFile(pack, source.source());
@@ -81,20 +82,37 @@ final class InstallPlanner {
         wanted.lock(),
         wanted.tree(),
         key,
+        verify,
+        tree.toString(),
+        source.project().environment(),
         wanted.inputs(),
         source.identity(),
         session.store().root().toString(),
         session.work().folder().toString(),
-        session
-            .work()
-            .stage(Sha256.of(session.store().root() + wanted.inputs()).substring(0, 16))
-            .toString(),
+        session.work().stage(job).toString(),
         buildFolder.toString(),
-        options.fresh() || source.identity().isRelease(),
+        verify || options.fresh() || source.identity().isRelease(),
         javaModules(target).map(modules -> runtimes.folder(modules).toString()).orElse(null),
         allocation.request().threads(),
         steps,
         source.project().checks());
+  }
+
+  private String installedKey(Wanted wanted) {
+    return session
+        .store()
+        .find(wanted.tree())
+        .filter(tree -> tree.manifest().inputs().equals(wanted.inputs()))
+        .orElseThrow(
+            () ->
+                new HpcException(
+                    wanted.target().label()
+                        + ": -Dhpc.verify compares with an installed tree, and "
+                        + session.store().root()
+                        + " has no "
+                        + wanted.tree()
+                        + " of this source, recipe and lock. Install it first, or use the -Dhpc.tag and the lock that it was built with."))
+        .key();
   }
 
   /**

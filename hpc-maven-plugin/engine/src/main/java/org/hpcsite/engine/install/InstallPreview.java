@@ -106,8 +106,10 @@ public final class InstallPreview {
             .map(check -> Shell.join(check.command()))
             .collect(Collectors.joining("\n")));
     section(
-        "The job publishes",
+        plan.verify() ? "The job compares with" : "The job publishes",
         plan.store().repository()
+            + "\n"
+            + plan.store().modules().resolve(plan.tree().name())
             + "\n"
             + plan.store().link(plan.tree())
             + " -> "

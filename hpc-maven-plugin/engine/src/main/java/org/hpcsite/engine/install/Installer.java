@@ -1,6 +1,8 @@
 package org.hpcsite.engine.install;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,10 +16,13 @@ import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.toolchain.Locking;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Schedulers;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.modules.ModuleFolder;
 
 /** The login node's half of {@code hpc:install}: decides, stages, submits and waits. */
 public final class Installer {
@@ -27,6 +32,7 @@ public final class Installer {
   private final InstallPlanner planner;
   private final PlanJobs planJobs;
   private final Path scratch;
+  private final List<InstalledTree> current = new ArrayList<>();
 
   /** A backend that has passed every check and has to be built. */
   private record Order(Allocation allocation, InstallPlan plan) {}
@@ -56,6 +62,7 @@ public final class Installer {
     List<Order> orders =
         session.targets().stream().map(this::order).flatMap(Optional::stream).toList();
     if (orders.isEmpty()) {
+      finishEarlierInstalls();
       return;
     }
     List<Job> jobs;
@@ -72,10 +79,22 @@ public final class Installer {
     }
   }
 
+  /** Follows a changed sharing policy, and writes the modules that a killed install did not. */
+  private void finishEarlierInstalls() {
+    Store store = session.store();
+    if (!Files.isWritable(store.trees())) {
+      return;
+    }
+    planJobs.openStore();
+    if (!current.stream().allMatch(new ModuleFolder(store)::offers)) {
+      Modulefiles.refresh(store, console);
+    }
+  }
+
   private Optional<Order> order(Target target) {
     Allocation allocation = planner.allocation(target);
     Wanted wanted = Wanted.of(session, target, Locking.current(session, target, console));
-    if (!options.fresh() && isInstalled(wanted)) {
+    if (!options.fresh() && !options.verify() && isInstalled(wanted)) {
       console.info(
           wanted.tree()
               + " is up to date: nothing to do. It is in "
@@ -96,12 +115,24 @@ public final class Installer {
     if (!damage.isEmpty()) {
       console.warn(wanted.tree() + " is damaged (" + damage.get(0) + "), so it is built again.");
     }
-    return tree.isPresent() && damage.isEmpty();
+    boolean moved = tree.flatMap(InstalledTree::displacement).isPresent();
+    if (moved) {
+      console.warn(
+          "The store was moved from "
+              + tree.orElseThrow().originalRoot()
+              + ", so "
+              + wanted.tree()
+              + " is built again for its new place.");
+    }
+    Optional<InstalledTree> usable = tree.filter(found -> damage.isEmpty() && !moved);
+    usable.ifPresent(current::add);
+    return usable.isPresent();
   }
 
   private Job submit(Order order) {
     InstallPlan plan = order.plan();
-    console.info(plan.target().label() + ": installing " + plan.tree());
+    console.info(
+        plan.target().label() + (plan.verify() ? ": verifying " : ": installing ") + plan.tree());
     return planJobs.submit(
         plan.description(),
         order.allocation(),
@@ -117,7 +148,7 @@ public final class Installer {
   private void stage(InstallPlan plan) {
     StageFolder folder = plan.stageFolder();
     Folders.delete(folder.folder());
-    Folders.delete(plan.log());
+    AtomicFiles.write(plan.log(), "");
     session.source().source().captureTo(folder.source());
     Stage stage = new Stage(folder, plan.tree().version(), scratch, plan.log(), console);
     session

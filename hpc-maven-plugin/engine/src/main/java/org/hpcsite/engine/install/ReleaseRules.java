@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Objects;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.SourceIdentity;
 import org.hpcsite.store.Store;
@@ -18,10 +17,7 @@ final class ReleaseRules {
       return;
     }
     List<Manifest> published =
-        store
-            .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
-            .stream()
-            .map(InstalledTree::manifest)
+        store.releases(unreadable -> console.warn(String.valueOf(unreadable.getMessage()))).stream()
             .filter(manifest -> manifest.tree().name().equals(wanted.tree().name()))
             .toList();
     for (Manifest earlier : published) {

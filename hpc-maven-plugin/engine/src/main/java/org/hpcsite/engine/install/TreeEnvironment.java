@@ -1,27 +1,78 @@
 package org.hpcsite.engine.install;
 
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.process.Shell;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.members.MemberVariables;
 
-/** A tree's env.sh: the locked toolchain, then the tree itself. */
+/** A tree's environment: the locked toolchain, then the tree itself. */
 final class TreeEnvironment {
   private TreeEnvironment() {}
 
-  static String render(InstallPlan plan) {
-    String cudaAware = plan.target().backend().cudaAwareMpi().name().toLowerCase(Locale.ROOT);
-    return EnvironmentScript.render(plan.target(), plan.lock())
-        + """
+  /** Returns what env.sh and the module both set, with {@value Manifest#TREE} for the folder. */
+  static Map<String, String> variables(InstallPlan plan) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    Lock lock = plan.lock();
+    new TreeMap<>(lock.tools())
+        .forEach(
+            (tool, pin) ->
+                EnvironmentScript.variableOf(tool)
+                    .ifPresent(name -> variables.put(name, pin.path())));
+    lock.find(Tool.NVCC).ifPresent(nvcc -> variables.put("CUDAHOSTCXX", lock.path(Tool.CXX)));
+    variables.putAll(ownVariables(plan));
+    return variables;
+  }
 
-        export HPC_TREE=%s
-        export HPC_BACKEND=%s
-        export HPC_CUDA_AWARE_MPI=%s
-        export PATH="$HPC_TREE/bin:$PATH"
-        export CMAKE_PREFIX_PATH="$HPC_TREE${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
+  /** Returns the text of env.sh. */
+  static String render(InstallPlan plan) {
+    StringBuilder script = new StringBuilder();
+    script.append(
+        """
+        if [ ! -d %s ]; then
+          printf '%%s\\n' %s >&2
+          return 1
+        fi
         """
             .formatted(
-                Shell.quote(plan.store().build(plan.key())),
-                Shell.quote(plan.tree().backend()),
-                cudaAware);
+                Shell.quote(plan.folder()),
+                Shell.quote(InstalledTree.moved(plan.tree().toString(), plan.store().root()))));
+    script.append(EnvironmentScript.render(plan.target(), plan.lock()));
+    ownVariables(plan)
+        .forEach(
+            (name, value) ->
+                script.append(
+                    "export "
+                        + name
+                        + "="
+                        + Shell.quote(value.replace(Manifest.TREE, plan.folder()))
+                        + "\n"));
+    return script
+        + """
+        export PATH="$HPC_TREE/bin:$PATH"
+        export CMAKE_PREFIX_PATH="$HPC_TREE${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
+        # A withdrawn tree says why.
+        cat %s >&2 2>/dev/null || true
+        """
+            .formatted(Shell.quote(plan.store().notice(plan.tree())));
+  }
+
+  private static Map<String, String> ownVariables(InstallPlan plan) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    variables.put("HPC_TREE", Manifest.TREE);
+    variables.put("HPC_BACKEND", plan.tree().backend());
+    variables.put(
+        "HPC_CUDA_AWARE_MPI",
+        plan.target().backend().cudaAwareMpi().name().toLowerCase(Locale.ROOT));
+    variables.put(MemberVariables.tree(plan.tree().name()), Manifest.TREE);
+    variables.putAll(MemberVariables.of(plan.tree()));
+    variables.putAll(plan.environment());
+    return variables;
   }
 }

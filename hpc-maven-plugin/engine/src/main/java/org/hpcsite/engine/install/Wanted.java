@@ -17,7 +17,7 @@ import org.hpcsite.store.TreeName;
  */
 public record Wanted(Target target, Lock lock, TreeName tree, String inputs) {
   /** Raised whenever the engine starts to build or lay out trees in another way. */
-  private static final String LAYOUT = "1";
+  private static final String LAYOUT = "2";
 
   private static final int HASH_DIGITS = 10;
 

@@ -8,6 +8,7 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.BatchScript;
+import org.hpcsite.engine.process.Credentials;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.runtime.JavaRuntimes;
@@ -21,6 +22,7 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.StoreAccess;
 
 /** Submits plans as jobs. Each job gets the locked environment, the engine and a Java runtime. */
 public final class PlanJobs {
@@ -59,6 +61,7 @@ public final class PlanJobs {
       Scheduler scheduler,
       List<Job> after,
       Supplier<String> plan) {
+    openStore();
     String script = script(description, allocation);
     Path folder = jobs.folder(description.id());
     return jobs.submit(
@@ -72,6 +75,14 @@ public final class PlanJobs {
               folder.resolve(ENVIRONMENT), EnvironmentScript.render(allocation.target(), lock));
           AtomicFiles.write(jobs.script(description.id()), script);
         });
+  }
+
+  /** Makes the store ready for this user to write in, under its sharing policy. */
+  public void openStore() {
+    StoreAccess access =
+        new StoreAccess(session.store(), session.recipe().sharing(), console::warn);
+    access.establish();
+    access.reserve(session.work().folder());
   }
 
   /** Returns the job's script, exactly as {@link #submit} writes it. */
@@ -90,13 +101,15 @@ public final class PlanJobs {
             MAIN_CLASS,
             description.kind(),
             folder.toString());
-    List<String> body =
+    List<String> body = new ArrayList<>();
+    body.add("source " + Shell.quote(folder.resolve(ENVIRONMENT)) + " || exit 1");
+    body.addAll(Credentials.dropped(allocation.target().backend()));
+    body.addAll(
         List.of(
-            "source " + Shell.quote(folder.resolve(ENVIRONMENT)) + " || exit 1",
             "# Java reads file names in the locale's encoding, and a clean environment's is ASCII.",
             "LC_ALL=$(locale -a | grep -iE -m1 '^(C|en_US)\\.utf-?8$')",
             "export LC_ALL",
-            "exec " + Shell.join(java));
+            "exec " + Shell.join(java)));
     return BatchScript.render(allocation, jobs.log(description.id()), folder, body);
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.hpcsite.files.Access;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,17 @@ public record Command(
     List<String> prefix =
         List.of("bash", "-c", "source \"$0\" && exec \"$@\"", script.toAbsolutePath().toString());
     return withWords(prefix).plus(words);
+  }
+
+  /** Returns this command under the umask that a shared folder calls for, if this is one. */
+  public Command writingIn(Path shared) {
+    // With -p, bash reads no BASH_ENV.
+    return Access.in(shared)
+        .map(
+            access ->
+                withWords(List.of("bash", "-pc", "umask \"$0\" && exec \"$@\"", access.umask()))
+                    .plus(words))
+        .orElse(this);
   }
 
   public Command in(Path newFolder) {

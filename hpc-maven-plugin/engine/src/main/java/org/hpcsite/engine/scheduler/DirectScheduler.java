@@ -69,7 +69,9 @@ public final class DirectScheduler implements Scheduler {
             .plus(interpreter.words())
             .plus(attempt.script().toString())
             .with(interpreter.variables())
-            .in(attempt.folder());
+            .in(attempt.folder())
+            .writingIn(attempt.folder());
+    AtomicFiles.write(attempt.log(), "");
     long pid = Processes.startLogged(command, attempt.log()).pid();
     return attempt.ticket().accepted(Long.toString(pid), thisHost());
   }

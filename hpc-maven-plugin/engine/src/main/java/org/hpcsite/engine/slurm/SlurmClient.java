@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Completion;
@@ -58,8 +59,17 @@ final class SlurmClient {
     return run(program, arguments, LIMIT);
   }
 
-  /** A program that is not there exits with 127, as in a shell. */
   Completion run(String program, List<String> arguments, Duration limit) {
+    return run(program, arguments, command -> command.within(limit));
+  }
+
+  /** Runs sbatch. Slurm gives the job, and so its log, the umask that sbatch has. */
+  Completion submit(List<String> arguments, Path jobFolder) {
+    return run("sbatch", arguments, command -> command.within(LIMIT).writingIn(jobFolder));
+  }
+
+  /** A program that is not there exits with 127, as in a shell. */
+  private Completion run(String program, List<String> arguments, UnaryOperator<Command> finish) {
     Optional<Path> path = find(program);
     if (path.isEmpty()) {
       return new Completion(127, false, "", program + " is not on the PATH");
@@ -67,11 +77,8 @@ final class SlurmClient {
     Map<String, String> kept = new HashMap<>(environment);
     kept.keySet().removeIf(INHERITED.asMatchPredicate());
     return Processes.run(
-        Command.of(path.get().toString())
-            .plus(arguments)
-            .without(INHERITED)
-            .with(kept)
-            .within(limit));
+        finish.apply(
+            Command.of(path.get().toString()).plus(arguments).without(INHERITED).with(kept)));
   }
 
   /** Returns why a program failed, in its own words. */

@@ -78,7 +78,7 @@ public final class SlurmScheduler implements Scheduler {
           "this site runs its jobs through Slurm, but sbatch is not on the PATH. Run this on one of"
               + " the site's login nodes, or see the scripts here with hpc:plan.");
     }
-    Completion sbatch = client.run("sbatch", arguments(attempt, after));
+    Completion sbatch = client.submit(arguments(attempt, after), attempt.folder());
     Optional<Matcher> answer =
         sbatch
             .out()

@@ -1,0 +1,146 @@
+package org.hpcsite.engine.install;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hpcsite.engine.build.BuildSite;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.source.Source;
+import org.hpcsite.engine.source.SourceMirror;
+import org.hpcsite.files.Access;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.BillOfMaterials;
+import org.hpcsite.store.EmbeddedPaths;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.Publisher;
+import org.hpcsite.store.repository.MavenRepository;
+
+/** Builds and checks a plan's tree, and seals it with its manifest. It publishes nothing. */
+final class TreeBuild {
+  private final InstallPlan plan;
+  private final Console console;
+  private final Path tree;
+  private final Path buildFolder;
+
+  TreeBuild(InstallPlan plan, Console console) {
+    this.plan = plan;
+    this.console = console;
+    tree = Path.of(plan.folder());
+    buildFolder = Path.of(plan.buildFolder());
+  }
+
+  /** Leaves a complete build, or on an error none. The caller holds the build folder's lock. */
+  void run() {
+    try {
+      prepare();
+      Map<String, List<String>> commands = runSteps();
+      requireProducts();
+      seal(commands, new BuildChecks(plan, tree, console).run());
+    } catch (HpcException e) {
+      Folders.delete(tree);
+      throw e;
+    }
+  }
+
+  private void prepare() {
+    if (plan.clean()) {
+      Folders.delete(buildFolder);
+    }
+    closeToOthers(Folders.create(buildFolder));
+    SourceMirror.update(plan.stageFolder().source(), BuildSite.sourceIn(buildFolder));
+    Folders.delete(tree);
+    Folders.copy(plan.stageFolder().tree(), tree);
+    if (plan.runtime() != null) {
+      Folders.copy(Path.of(plan.runtime()), tree.resolve("runtime"));
+    }
+    AtomicFiles.copy(
+        plan.stageFolder().source().resolve(Source.PROJECT_FILE),
+        tree.resolve(Source.PROJECT_FILE));
+    AtomicFiles.write(tree.resolve("env.sh"), TreeEnvironment.render(plan));
+  }
+
+  /** The job runs under the store's umask, which is not meant for its user's own folders. */
+  private static void closeToOthers(Path folder) {
+    try {
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+    } catch (IOException e) {
+      throw HpcException.cannot("set the mode of " + folder, e);
+    }
+  }
+
+  private Map<String, List<String>> runSteps() {
+    int threads = Math.min(plan.threads(), Runtime.getRuntime().availableProcessors());
+    Map<String, List<String>> commands = new LinkedHashMap<>();
+    for (BuildStep step : plan.steps()) {
+      Command command =
+          Command.of(step.command())
+              .in(buildFolder)
+              .with("CMAKE_BUILD_PARALLEL_LEVEL", Integer.toString(threads))
+              .with("TMPDIR", Folders.create(buildFolder.resolve("tmp")).toString())
+              // Compilers then give __DATE__ and __TIME__ a fixed value.
+              .with("SOURCE_DATE_EPOCH", "946684800")
+              .with("TZ", "UTC");
+      BuildStep.run(step.title(), command, plan.log(), console);
+      commands
+          .computeIfAbsent(step.pack(), pack -> new ArrayList<>())
+          .add(Shell.join(step.command()));
+    }
+    return commands;
+  }
+
+  private void requireProducts() {
+    if (Set.of("env.sh", Source.PROJECT_FILE).containsAll(Folders.files(tree))) {
+      throw new HpcException(
+          "The build succeeded but installed no file. Add a rule such as install(TARGETS "
+              + plan.tree().name()
+              + ") to CMakeLists.txt.");
+    }
+  }
+
+  private void seal(Map<String, List<String>> commands, List<String> skippedChecks) {
+    EmbeddedPaths paths =
+        EmbeddedPaths.find(tree, List.of(plan.store().root(), plan.workRoot().folder()));
+    if (!paths.binaries().isEmpty()) {
+      console.warn(
+          "These files hold a path of the store or of the build, so no other build can match their bytes:"
+              + Publisher.some(paths.binaries())
+              + "\nLet them find their data relative to themselves, or through HPC_TREE.");
+    }
+    Path staged = plan.stageFolder().repository();
+    NativeArtifact.stage(plan, tree);
+    new BillOfMaterials(plan.tree(), plan.source(), plan.lock()).write(tree, staged);
+    // CMake sets the modes of what it installs, whatever the umask.
+    Access.in(tree).ifPresent(access -> access.spread(tree));
+    Manifest.FILE.write(
+        tree.resolve(Manifest.FILE_NAME),
+        new Manifest(
+            plan.tree(),
+            plan.target().site().name(),
+            plan.key(),
+            plan.folder(),
+            plan.inputs(),
+            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+            plan.source(),
+            plan.lock(),
+            plan.target().backend().environment(),
+            TreeEnvironment.variables(plan),
+            commands,
+            skippedChecks,
+            Manifest.checksums(tree),
+            paths.portable(),
+            new MavenRepository(staged).artifactsOf(plan.tree().version())));
+  }
+}

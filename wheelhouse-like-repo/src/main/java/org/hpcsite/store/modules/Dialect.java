@@ -1,0 +1,56 @@
+package org.hpcsite.store.modules;
+
+import java.util.List;
+
+/** The words of one modulefile language. Parameters are expressions unless they are names. */
+interface Dialect {
+  /** Returns what ends the file's name. */
+  String suffix();
+
+  /** Returns the file's first line. */
+  String header(String comment);
+
+  /** Returns an expression for literal text. */
+  String text(String text);
+
+  /** Returns an expression for a variable's value, or {@code fallback} if that is empty. */
+  String variable(String name, String fallback);
+
+  /** Returns an expression for the tree's folder, as {@link #findTree} has set it. */
+  String tree();
+
+  String join(List<String> expressions);
+
+  /** Describes the module, and keeps others of its name from being loaded with it. */
+  String introduce(String name, String description);
+
+  /** Takes the tree's folder from a variable when unloading, and else from {@code folder}. */
+  String findTree(String variableName, String folder);
+
+  /** Runs statements in order to load, and in reverse to unload. */
+  String reversibly(List<String> statements);
+
+  /** Makes the next loads search a folder of modules. Unloading leaves it. */
+  String use(String folder);
+
+  String load(String module);
+
+  /** Sets a variable, whose earlier value comes back on unloading. */
+  String set(String name, String value);
+
+  String unset(String name);
+
+  String prepend(String name, String value, String separator);
+
+  String append(String name, String value, String separator);
+
+  /** Prints a message on loading. */
+  String say(String message);
+
+  /** Refuses to load. */
+  String refuse(String message);
+
+  String refuseWithoutTree(String message);
+
+  String refuseWithoutModule(String module, String message);
+}

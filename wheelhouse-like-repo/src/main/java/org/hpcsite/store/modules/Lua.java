@@ -1,0 +1,127 @@
+package org.hpcsite.store.modules;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Lmod's language. Lmod reads Tcl too, but its translation does not keep every text as text. */
+final class Lua implements Dialect {
+  @Override
+  public String suffix() {
+    return ".lua";
+  }
+
+  @Override
+  public String header(String comment) {
+    return "-- " + comment;
+  }
+
+  @Override
+  public String text(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    for (char c : text.toCharArray()) {
+      boolean special = c < ' ' || c == '"' || c == '\\';
+      quoted.append(special ? String.format(Locale.ROOT, "\\%03d", (int) c) : String.valueOf(c));
+    }
+    return quoted.append('"').toString();
+  }
+
+  @Override
+  public String variable(String name, String fallback) {
+    return "((os.getenv(\"%s\") or \"\"):match(\".+\") or %s)".formatted(name, fallback);
+  }
+
+  @Override
+  public String tree() {
+    return "tree";
+  }
+
+  @Override
+  public String join(List<String> expressions) {
+    return String.join(" .. ", expressions);
+  }
+
+  /** Lmod needs no conflict: it swaps out a module of the same name. */
+  @Override
+  public String introduce(String name, String description) {
+    return "whatis(" + description + ")";
+  }
+
+  @Override
+  public String findTree(String variableName, String folder) {
+    return "local tree = mode() == \"unload\" and os.getenv(\"%s\") or %s"
+        .formatted(variableName, folder);
+  }
+
+  @Override
+  public String reversibly(List<String> statements) {
+    return "local steps = {\n"
+        + statements.stream()
+            .map(step -> "  function() " + step + " end,\n")
+            .collect(Collectors.joining())
+        + "}\nfor i = 1, #steps do steps[mode() == \"unload\" and #steps + 1 - i or i]() end";
+  }
+
+  @Override
+  public String use(String folder) {
+    return onLoad(
+        " and not (\":\" .. (os.getenv(\"MODULEPATH\") or \"\") .. \":\"):find(\":\" .. "
+            + folder
+            + " .. \":\", 1, true)",
+        "append_path(\"MODULEPATH\", " + folder + ")");
+  }
+
+  @Override
+  public String load(String module) {
+    return "depends_on(" + module + ")";
+  }
+
+  @Override
+  public String set(String name, String value) {
+    return "pushenv(\"" + name + "\", " + value + ")";
+  }
+
+  @Override
+  public String unset(String name) {
+    return set(name, "false");
+  }
+
+  @Override
+  public String prepend(String name, String value, String separator) {
+    return "prepend_path(\"%s\", %s, %s)".formatted(name, value, separator);
+  }
+
+  @Override
+  public String append(String name, String value, String separator) {
+    return "append_path(\"%s\", %s, %s)".formatted(name, value, separator);
+  }
+
+  /** Not LmodWarning, after which the module command exits with 1. */
+  @Override
+  public String say(String message) {
+    return onLoad("", "io.stderr:write(" + message + ", \"\\n\")");
+  }
+
+  @Override
+  public String refuse(String message) {
+    return refuseIf("", message);
+  }
+
+  @Override
+  public String refuseWithoutTree(String message) {
+    return refuseIf(" and not isDir(tree)", message);
+  }
+
+  @Override
+  public String refuseWithoutModule(String module, String message) {
+    return refuseIf(" and not isloaded(" + module + ")", message);
+  }
+
+  private static String refuseIf(String condition, String message) {
+    return onLoad(condition, "LmodError(" + message + ")");
+  }
+
+  private static String onLoad(String condition, String statement) {
+    return "if mode() == \"load\"" + condition + " then " + statement + " end";
+  }
+}

@@ -1,0 +1,152 @@
+package org.hpcsite.store.modules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+
+/**
+ * ROOT/modules. Each module is there twice: Lmod prefers the Lua file, and Environment Modules
+ * ignores it.
+ */
+public record ModuleFolder(Store store) {
+  private static final List<Dialect> DIALECTS = List.of(new Tcl(), new Lua());
+  private static final String SIGNATURE = "Written by hpcsite for a tree. Edits are lost.";
+
+  /** With no default, both systems would take the highest version, certified or not. */
+  private static final String NO_DEFAULT = "no-certified-release";
+
+  /** A CPU build runs on any node, so it is the safer guess. */
+  private static final Comparator<TreeName> PREFERENCE =
+      Comparator.comparing((TreeName tree) -> tree.backend().equals("cpu"))
+          .thenComparing(TreeName::version, VersionOrder::compare)
+          .thenComparing(TreeName::backend, Comparator.reverseOrder());
+
+  /** Returns whether {@link #write} has run to its end since this build was linked. */
+  public boolean offers(InstalledTree tree) {
+    Path folder = store.modules().resolve(tree.name().name());
+    return DIALECTS.stream()
+        .allMatch(
+            dialect ->
+                read(folder.resolve(Offer.version(tree.name()) + dialect.suffix()))
+                    .contains(dialect.text(tree.manifest().folder())));
+  }
+
+  /**
+   * Makes these the store's modules, and touches only what differs. Files that it did not write
+   * stay. The caller holds a lock.
+   */
+  public void write(List<Offer> offers) {
+    // In this order, so that a kill leaves no default that is missing or no longer certified.
+    Map<Path, String> files = new LinkedHashMap<>();
+    offers.stream()
+        .collect(
+            Collectors.groupingBy(
+                offer -> offer.tree().name().name(), TreeMap::new, Collectors.toList()))
+        .forEach((name, own) -> addDefault(name, own, files));
+    for (Offer offer : offers) {
+      if (offer.withdrawn()) {
+        files.put(store.notice(offer.tree().name()), offer.warning().orElseThrow() + "\n");
+      }
+      for (Dialect dialect : DIALECTS) {
+        files.put(
+            store.modules().resolve(offer.module() + dialect.suffix()),
+            text(dialect, new Modulefile(offer, dialect).lines()));
+      }
+    }
+    files.forEach(
+        (file, text) -> {
+          if (!read(file).equals(text)) {
+            AtomicFiles.write(file, text);
+          }
+        });
+    removeAllBut(files.keySet());
+  }
+
+  private void addDefault(String name, List<Offer> offers, Map<Path, String> files) {
+    Path folder = store.modules().resolve(name);
+    Optional<String> chosen =
+        offers.stream()
+            .filter(offer -> offer.doubt().isEmpty())
+            .map(offer -> offer.tree().name())
+            .max(PREFERENCE)
+            .map(Offer::version);
+    if (chosen.isEmpty()) {
+      String message =
+          name
+              + " has no certified release, so it has no default. Load a version by name: `module avail "
+              + name
+              + "` lists them.";
+      for (Dialect dialect : DIALECTS) {
+        files.put(
+            folder.resolve(NO_DEFAULT + dialect.suffix()),
+            text(dialect, List.of(dialect.refuse(dialect.text(message)))));
+      }
+    }
+    files.put(
+        folder.resolve(".version"),
+        text(new Tcl(), List.of("set ModulesVersion " + Tcl.quote(chosen.orElse(NO_DEFAULT)))));
+  }
+
+  private void removeAllBut(Set<Path> kept) {
+    Folders.list(store.notices()).stream()
+        .filter(file -> !kept.contains(file) && store.contains(file))
+        .forEach(Folders::delete);
+    for (Path folder : Folders.list(store.modules())) {
+      if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && !AtomicFiles.isDraft(folder)) {
+        List<Path> files = Folders.list(folder);
+        // A tree whose manifest is of a newer format is not offered, and must keep its module.
+        if (files.stream()
+            .anyMatch(
+                file ->
+                    !kept.contains(file)
+                        && Files.isSymbolicLink(
+                            store
+                                .trees()
+                                .resolve(folder.getFileName() + "-" + file.getFileName())))) {
+          continue;
+        }
+        // The default is first by name, and must be the last to go.
+        List<Path> stale =
+            files.stream()
+                .filter(file -> !kept.contains(file) && read(file).contains(SIGNATURE))
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        stale.forEach(Folders::delete);
+        if (!files.isEmpty() && stale.size() == files.size()) {
+          Folders.delete(folder);
+        }
+      }
+    }
+  }
+
+  private static String text(Dialect dialect, List<String> lines) {
+    return dialect.header(SIGNATURE) + "\n" + String.join("\n", lines) + "\n";
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.isRegularFile(file) && Files.isReadable(file)
+          ? new String(Files.readAllBytes(file), UTF_8)
+          : "";
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+}
