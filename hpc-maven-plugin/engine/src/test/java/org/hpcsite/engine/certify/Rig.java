@@ -129,13 +129,18 @@ final class Rig {
             name,
             "mine",
             "0123456789abcdef",
+            build.toString(),
             "inputs",
             Instant.now().toString(),
             source,
             lock,
             Map.of(),
+            Map.of(),
+            Map.of(),
             List.of(),
-            Manifest.checksums(build)));
+            Manifest.checksums(build),
+            Map.of(),
+            Map.of()));
     AtomicFiles.link(store.link(name), build);
     tree = InstalledTree.read(build);
     return this;

@@ -1,0 +1,114 @@
+package org.hpcsite.engine.prune;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.hpcsite.engine.certify.TreeFilter;
+import org.hpcsite.engine.request.Request;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.certificate.Certificates;
+import org.hpcsite.smoke.verdict.Verdict;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Manifest;
+import org.hpcsite.store.Store;
+
+/** Decides which installed trees go, and why each other one stays. */
+record OldTrees(Store store, Request request, int keep, Uses uses) {
+  /** Returns the trees to remove, and tells {@code spared} of each that only a rule saves. */
+  List<InstalledTree> choose(List<InstalledTree> installed, Consumer<String> spared) {
+    List<InstalledTree> selected =
+        installed.stream().filter(new TreeFilter(request)::accepts).toList();
+    boolean named = isByName(request);
+    List<InstalledTree> chosen = new ArrayList<>();
+    for (InstalledTree tree : named ? requireOneVersion(selected) : allButNewest(selected)) {
+      Optional<String> user = uses.of(tree);
+      if (user.isPresent() && named) {
+        throw new HpcException(
+            tree.name()
+                + " is in use by "
+                + user.get()
+                + ", so nothing was removed. Wait for that to end, or stop it.");
+      }
+      if (user.isPresent()) {
+        spared.accept(tree.name() + ": in use by " + user.get());
+      } else if (!named && isCertifiedRelease(tree)) {
+        spared.accept(
+            tree.name()
+                + ": a certified release goes only by name, with -Dhpc.version="
+                + tree.name().version());
+      } else {
+        chosen.add(tree);
+      }
+    }
+    return chosen;
+  }
+
+  static boolean isByName(Request request) {
+    return request.selection().version() != null || request.selection().tag() != null;
+  }
+
+  private List<InstalledTree> requireOneVersion(List<InstalledTree> selected) {
+    long versions =
+        selected.stream()
+            .map(tree -> List.of(tree.name().name(), tree.name().version()))
+            .distinct()
+            .count();
+    if (versions != 1) {
+      throw new HpcException(
+          versions == 0
+              ? store.root() + " has no such tree. mvn hpc:status lists those that it has."
+              : "That could mean any of "
+                  + selected.stream().map(InstalledTree::name).toList()
+                  + ". Choose with -Dhpc.name and -Dhpc.version.");
+    }
+    return selected;
+  }
+
+  /** Counts each user's development builds apart, so that a busy colleague ages nobody's. */
+  private List<InstalledTree> allButNewest(List<InstalledTree> trees) {
+    Map<List<Object>, Integer> seen = new HashMap<>();
+    List<InstalledTree> old = new ArrayList<>();
+    Comparator<InstalledTree> byAge =
+        Comparator.comparing((InstalledTree tree) -> tree.manifest().installed())
+            .thenComparing(
+                tree -> tree.folder().resolve(Manifest.FILE_NAME).toFile().lastModified());
+    for (InstalledTree tree : trees.stream().sorted(byAge.reversed()).toList()) {
+      Object series = tree.manifest().source().isRelease() ? "releases" : ownerOf(tree);
+      if (seen.merge(
+              List.of(tree.name().name(), tree.manifest().site(), tree.name().backend(), series),
+              1,
+              Integer::sum)
+          > keep) {
+        old.add(tree);
+      }
+    }
+    return old;
+  }
+
+  private static Object ownerOf(InstalledTree tree) {
+    try {
+      return Files.getOwner(tree.folder());
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + tree.folder(), e);
+    }
+  }
+
+  /** A stale certificate still counts, and so does one that cannot be read. */
+  private boolean isCertifiedRelease(InstalledTree tree) {
+    try {
+      return tree.manifest().source().isRelease()
+          && new Certificates(store)
+              .read(tree.name())
+              .filter(found -> found.verdict() == Verdict.CERTIFIED)
+              .isPresent();
+    } catch (HpcException unreadable) {
+      return true;
+    }
+  }
+}
