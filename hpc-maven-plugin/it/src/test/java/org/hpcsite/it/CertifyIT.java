@@ -97,6 +97,15 @@ class CertifyIT {
   }
 
   @Test
+  void withdrawingNeedsAReasonAndAReleaseByName() {
+    user.mvn("hpc:withdraw", "-Dhpc.version=1.2.0").refused().said("-Dhpc.reason");
+    user.mvn("hpc:withdraw", "-Dhpc.reason=wrong").refused().said("Name the release");
+    user.mvn("hpc:withdraw", "-Dhpc.reason=wrong", "-Dhpc.version=9")
+        .refused()
+        .said("no such release");
+  }
+
+  @Test
   void anEditedSourceNeverTakesTheVerdictOfTheInstalledOne() {
     user.mvn("hpc:install", "hpc:certify", "-Dhpc.ranks=4")
         .refused()
