@@ -61,6 +61,14 @@ class VersionedFileTest {
   }
 
   @Test
+  void fileIsAsReadableAsAnyOtherNewFile() throws IOException {
+    FILE.write(folder.resolve("note.json"), NOTE);
+
+    assertThat(Files.getPosixFilePermissions(folder.resolve("note.json")))
+        .isEqualTo(Files.getPosixFilePermissions(Files.createFile(folder.resolve("plain"))));
+  }
+
+  @Test
   void refusesEveryTruncation() throws IOException {
     Path file = folder.resolve("note.json");
     String text = FILE.text(NOTE).strip();

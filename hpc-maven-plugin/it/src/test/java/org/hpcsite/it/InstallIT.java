@@ -7,6 +7,7 @@ import java.util.Map;
 import org.hpcsite.files.Folders;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
+import org.hpcsite.store.TreeName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,23 @@ class InstallIT {
         .doesNotContainPattern("Building C object .*heat.c");
     user.inTree(second, "heat --about").said("warmth, built");
     user.inTree(first, "heat --about").said("heat, built");
+  }
+
+  @Test
+  void anotherToolchainOrCpuTargetGetsACleanBuildUnasked() {
+    user.mvn("hpc:install").succeeded();
+    TreeName first = user.onlyTree().name();
+
+    user.configure(
+        "local",
+        "tools: {cc: gcc, mpicc: mpicc.mpich, mpicxx: mpicxx.mpich}\nbackends: {cpu: {cpuTarget: no-such-cpu}}\n");
+    user.mvn("hpc:lock", "hpc:install").refused().said("Configuring heat failed", "no-such-cpu");
+    user.configure("local", "tools: {cc: gcc, mpicc: mpicc.mpich, mpicxx: mpicxx.mpich}\n");
+    user.mvn("hpc:install").succeeded();
+
+    InstalledTree second =
+        user.trees().stream().filter(tree -> !tree.name().equals(first)).findFirst().orElseThrow();
+    user.inTree(second, "ldd \"$(command -v heat)\"").said("libmpich");
   }
 
   @Test
