@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +44,8 @@ class LockIT {
       user.mvn("hpc:lock", "hpc:install", "hpc:doctor", "-Dsite=snellius")
           .succeeded()
           .said("changed " + drift, "Installed heat-", "snellius: problems 0");
+      // JUnit would warn of each link in it.
+      Folders.delete(replica.software());
     }
   }
 
