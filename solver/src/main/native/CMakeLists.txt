@@ -38,8 +38,7 @@ if(NOT MPI_C_FOUND)
                       "Install or load an MPI, or pass -DMPI_C_COMPILER=PATH_OF_MPICC.")
 endif()
 
-function(percola_library name)
-  add_library(${name} SHARED ${ARGN})
+function(percola_options name)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_include_directories(${name} SYSTEM PRIVATE
     "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
@@ -48,6 +47,11 @@ function(percola_library name)
   target_compile_options(${name} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-Wall;-Wextra;-Wno-psabi>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${PERCOLA_WERROR}>>:-Werror>")
+endfunction()
+
+function(percola_library name)
+  add_library(${name} SHARED ${ARGN})
+  percola_options(${name})
   target_link_options(${name} PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
   install(TARGETS ${name} LIBRARY DESTINATION lib)
 endfunction()
@@ -72,4 +76,5 @@ else()
 endif()
 
 install(PROGRAMS launcher/percola DESTINATION bin)
+install(FILES ../../../samples/packing-random.csv DESTINATION share/percola)
 install(SCRIPT launcher/class-archive.cmake)

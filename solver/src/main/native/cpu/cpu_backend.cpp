@@ -1,11 +1,10 @@
 // Runs the kernels on the host, with OpenMP.
-#include <omp.h>
-
 #include <algorithm>
 
 #include "backend/backend.h"
 #include "cpu/host_memory.h"
-#include "kernels/dispatch.h"
+#include "cpu/loops.h"
+#include "kernels/sum.h"
 
 namespace percola {
 namespace {
@@ -13,61 +12,28 @@ namespace {
 // With fewer rows than this a thread, waking the thread costs more than it saves.
 constexpr int kRowsAThread = 1024;
 
-// The body is taken by value: the compiler then knows that no store can change its pointers.
-template <class Body>
-PERCOLA_INLINE Sum loop(Body body, int begin, int end, [[maybe_unused]] double sumScale) {
-  Sum sum{};
-  for (int i = begin; i < end; ++i) {
-    if constexpr (kSums<Body>) {
-      accumulate(sum, body(i) * sumScale);
-    } else {
-      body(i);
-    }
-  }
-  return sum;
-}
-
-template <class Body>
-__attribute__((noinline)) Sum baselineLoop(const Body& body, int begin, int end, double sumScale) {
-  return loop(body, begin, end, sumScale);
-}
-
-#if defined(__x86_64__)
-#define PERCOLA_AVX2 __attribute__((target("avx2")))
+#if defined(PERCOLA_HAS_AVX2_LOOPS)
 bool hasAvx2() { return __builtin_cpu_supports("avx2"); }
 #else
-#define PERCOLA_AVX2
 bool hasAvx2() { return false; }
+constexpr Loop* avx2Loop = nullptr;
 #endif
-
-template <class Body>
-PERCOLA_AVX2 Sum avx2Loop(const Body& body, int begin, int end, double sumScale) {
-  return loop(body, begin, end, sumScale);
-}
 
 struct Processor {
   int threads;
   bool avx2;
-};
 
-struct Loop {
-  const Processor& processor;
-  const Op& op;
-  double sumScale;
-  Sum& sum;
-
-  template <class Body>
-  void operator()(const Body& body) const {
-    auto run = processor.avx2 ? avx2Loop<Body> : baselineLoop<Body>;
+  void run(const Op& op, const Scalars& scalars, Sum& sum) const {
+    Loop* loop = avx2 ? avx2Loop : baselineLoop;
     int64_t rows = op.end - op.begin;
-    int parts = int(std::min<int64_t>(processor.threads, rows / kRowsAThread));
-    if (parts < 2) return merge(sum, run(body, op.begin, op.end, sumScale));
+    int parts = int(std::min<int64_t>(threads, rows / kRowsAThread));
+    if (parts < 2) return merge(sum, loop(op, scalars, op.begin, op.end));
       // The team keeps its size: libgomp ends and restarts threads when the size changes.
-#pragma omp parallel for schedule(static, 1) num_threads(processor.threads)
+#pragma omp parallel for schedule(static, 1) num_threads(threads)
     for (int part = 0; part < parts; ++part) {
-      Sum own = run(body, op.begin + int(rows * part / parts),
-                    op.begin + int(rows * (part + 1) / parts), sumScale);
-      if constexpr (kSums<Body>) {
+      Sum own = loop(op, scalars, op.begin + int(rows * part / parts),
+                     op.begin + int(rows * (part + 1) / parts));
+      if ((own.high | own.low | own.overflow) != 0) {
 #pragma omp critical(percola_sum)
         merge(sum, own);
       }
@@ -87,8 +53,7 @@ class CpuProgram : public Program {
       if (op.kernel == Kernel::kExchange) {
         backend_.deliver(*static_cast<const Route*>(op.field[2]), op.field[0], op.field[1]);
       } else {
-        Loop loop{processor_, op, scalars.sumScale, sum};
-        dispatch(op, scalars, loop);
+        processor_.run(op, scalars, sum);
       }
     }
     return sum;

@@ -48,6 +48,7 @@ struct Restrict {
     for (int c = pieces.childStart[piece], end = pieces.childStart[piece + 1]; c < end; ++c) {
       int i = pieces.child[c];
       if (i >= settled) break;
+      a.prefetch(i);
       Quad d = a.diagonal[i];
       sum = sum + wherePositive(d, b[i] + (a.neighbourSum(i, x) - d * x[i]));
     }

@@ -75,13 +75,13 @@ PERCOLA_INLINE void dispatch(const Op& op, const Scalars& scalars, Run& run) {
     case Kernel::kPrepare:
       return run(Prepare{f[2], f[3], f[4]});
     case Kernel::kMobility:
-      return run(Mobility{f[2], f[3], f[4]});
+      return run(Mobility{f.stencil(), f[4]});
     case Kernel::kConduct:
-      return run(Conduct{f[1], f[2], f[3], f[4]});
+      return run(Conduct{f[1], f[2], f[3], f[4], f[5]});
     case Kernel::kFinish:
-      return run(Finish{f[2], f[4], f[5]});
+      return run(Finish{f[0], f[1], f[2]});
     case Kernel::kApply:
-      return run(Apply{{f.stencil(), op.argument != 0}, f[4], f[5], s[0], s[1]});
+      return run(Apply{{f.stencil(), op.argument != 0}, f[4], f[5], float(s[0]), float(s[1])});
     case Kernel::kAdvance:
       return run(Advance{f[0], f[1], f[2], f[3], f[4], f[5], float(s[0]), float(s[1]), float(s[2]),
                          float(s[3]), float(s[4])});

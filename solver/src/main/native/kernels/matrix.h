@@ -15,16 +15,13 @@ struct alignas(8) Neighbours {
   int32_t at[6];
 };
 
-// The pressure's weight on each of a cell's six edges, and two more numbers of the cell.
-struct alignas(16) CellWeights {
-  ShortQuad first;  // Edges 0 to 3.
-  ShortQuad rest;   // Edges 4 and 5, then kShare and kLocal.
-};
+// The pressure's weight on each of a cell's six edges, then kShare and kOne.
+using CellWeights = ShortOctet;
 
 // The part of a whole control volume that the face of lane 0 has: a half at a permeameter's ends.
-constexpr int kShare = 2;
-// The weight of the cell's own residual in the pressure preconditioner.
-constexpr int kLocal = 3;
+constexpr int kShare = 6;
+// The number 1, so that one shuffle makes an edge's four weights.
+constexpr int kOne = 7;
 
 // The finest level. A velocity's edges weigh 1, or the face's share across the flow.
 struct Stencil {
@@ -34,19 +31,12 @@ struct Stencil {
 
   PERCOLA_INLINE void edgeWeights(int i, Quad (&w)[6]) const {
     CellWeights packed = weights[i];
-    Quad first = expand(packed.first);
-    Quad rest = expand(packed.rest);
-    Quad along = splat(1);
-    Quad across = along;
-    across[0] = rest[kShare];
-    w[0] = w[1] = along;
-    w[2] = w[3] = w[4] = w[5] = across;
-    w[0][kPressure] = first[0];
-    w[1][kPressure] = first[1];
-    w[2][kPressure] = first[2];
-    w[3][kPressure] = first[3];
-    w[4][kPressure] = rest[0];
-    w[5][kPressure] = rest[1];
+    w[0] = pick<kOne, kOne, kOne, 0>(packed);
+    w[1] = pick<kOne, kOne, kOne, 1>(packed);
+    w[2] = pick<kShare, kOne, kOne, 2>(packed);
+    w[3] = pick<kShare, kOne, kOne, 3>(packed);
+    w[4] = pick<kShare, kOne, kOne, 4>(packed);
+    w[5] = pick<kShare, kOne, kOne, 5>(packed);
   }
 
   PERCOLA_INLINE Quad neighbourSum(int i, const Quad* x) const {
@@ -57,36 +47,55 @@ struct Stencil {
            (w[4] * x[n[4]] + w[5] * x[n[5]]);
   }
 
-  // Calls visit(column, weight), with zero weight in the lanes that are inactive at either end.
+  // A piece's rows lie on four lines, which is more than the processor's own prefetcher follows.
+  PERCOLA_INLINE void prefetch([[maybe_unused]] int i) const {
+#if !defined(__CUDA_ARCH__)
+    size_t ahead = size_t(i) + 96;
+    __builtin_prefetch(neighbours + ahead);
+    __builtin_prefetch(weights + ahead);
+    __builtin_prefetch(diagonal + ahead);
+#endif
+  }
+
+  // Calls visit(edge, column, weight), with zero weight in lanes that are inactive at either end.
   template <class Visit>
   PERCOLA_INLINE void forEachEdge(int i, Visit& visit) const {
     Quad w[6];
     edgeWeights(i, w);
+    PERCOLA_UNROLL
     for (int e = 0; e < 6; ++e) {
       int32_t column = neighbours[i].at[e];
-      visit(column, wherePositive(diagonal[i], wherePositive(diagonal[column], w[e])));
+      visit(e, column, wherePositive(diagonal[i], wherePositive(diagonal[column], w[e])));
     }
   }
 };
 
-// A coarser level, in compressed rows.
+// A coarser level, in compressed rows of at least six edges: one a direction, of no weight if there
+// is none, and then any others. Few rows have more, so the processor can predict the loop.
 struct Graph {
   const int32_t* start;
   const int32_t* column;
   const ShortQuad* weights;
   const Quad* diagonal;
 
+  PERCOLA_INLINE void prefetch(int) const {}
+
+  PERCOLA_INLINE Quad term(size_t e, const Quad* x) const {
+    return expand(weights[e]) * x[column[e]];
+  }
+
   PERCOLA_INLINE Quad neighbourSum(int i, const Quad* x) const {
-    Quad sum = splat(0);
-    for (size_t e = start[i], end = start[i + 1]; e < end; ++e) {
-      sum = sum + expand(weights[e]) * x[column[e]];
-    }
+    size_t first = start[i];
+    Quad sum = (term(first, x) + term(first + 1, x)) + (term(first + 2, x) + term(first + 3, x)) +
+               (term(first + 4, x) + term(first + 5, x));
+    for (size_t e = first + 6, end = start[i + 1]; e < end; ++e) sum = sum + term(e, x);
     return sum;
   }
 
   template <class Visit>
   PERCOLA_INLINE void forEachEdge(int i, Visit& visit) const {
-    for (int e = start[i]; e < start[i + 1]; ++e) visit(column[e], expand(weights[e]));
+    for (int e = start[i]; e < start[i + 1]; ++e)
+      visit(e - start[i], column[e], expand(weights[e]));
   }
 };
 

@@ -9,8 +9,10 @@
 
 #if defined(__CUDACC__)
 #define PERCOLA_INLINE __host__ __device__ __forceinline__
+#define PERCOLA_UNROLL
 #else
 #define PERCOLA_INLINE inline __attribute__((always_inline))
+#define PERCOLA_UNROLL _Pragma("GCC unroll 6")
 #endif
 
 // GCC has __builtin_convertvector from version 9.
@@ -18,9 +20,13 @@
 #define PERCOLA_SCALAR_LANES
 #endif
 
-// One library may hold the kernels in both forms, which must then be different types.
+// One library may hold the kernels in several forms, which must then be different types.
 #if defined(PERCOLA_SCALAR_LANES)
 #define PERCOLA_LANES scalar_lanes
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define PERCOLA_LANES avx2_lanes
+#define PERCOLA_BYTE_SHUFFLE
 #else
 #define PERCOLA_LANES simd_lanes
 #endif
@@ -41,6 +47,10 @@ PERCOLA_INLINE To bitCast(const From& from) {
 // Four bfloat16 numbers: the upper halves of floats.
 struct alignas(8) ShortQuad {
   uint16_t lane[4];
+};
+
+struct alignas(16) ShortOctet {
+  uint16_t lane[8];
 };
 
 #if defined(PERCOLA_SCALAR_LANES)
@@ -125,16 +135,52 @@ PERCOLA_INLINE Quad expand(ShortQuad s) {
 
 PERCOLA_INLINE Quad splat(float value) { return Quad{value, value, value, value}; }
 
-PERCOLA_INLINE WideQuad wideSplat(double value) { return WideQuad{value, value, value, value}; }
+template <int kLane>
+PERCOLA_INLINE float expandLane(const ShortOctet& s) {
+  return bitCast<float>(uint32_t(s.lane[kLane]) << 16);
+}
+
+// Four of eight bfloat16 numbers.
+template <int kA, int kB, int kC, int kD>
+PERCOLA_INLINE Quad pick(const ShortOctet& s) {
+#if defined(PERCOLA_BYTE_SHUFFLE)
+  constexpr auto bytes = [](int lane) { return 0x01008080 + 0x02020000 * lane; };
+  __m128i order = _mm_setr_epi32(bytes(kA), bytes(kB), bytes(kC), bytes(kD));
+  return bitCast<Quad>(_mm_shuffle_epi8(bitCast<__m128i>(s), order));
+#else
+  return Quad{expandLane<kA>(s), expandLane<kB>(s), expandLane<kC>(s), expandLane<kD>(s)};
+#endif
+}
+
+// Four of the eight lanes of two quads.
+template <int kA, int kB, int kC, int kD, class Four>
+PERCOLA_INLINE Four shuffle(const Four& x, const Four& y) {
+#if defined(PERCOLA_SCALAR_LANES)
+  return Four{(kA < 4 ? x : y)[kA % 4], (kB < 4 ? x : y)[kB % 4], (kC < 4 ? x : y)[kC % 4],
+              (kD < 4 ? x : y)[kD % 4]};
+#elif defined(__clang__)
+  return __builtin_shufflevector(x, y, kA, kB, kC, kD);
+#else
+  return __builtin_shuffle(x, y, decltype(x > y){kA, kB, kC, kD});
+#endif
+}
+
+PERCOLA_INLINE uint16_t shorten(float value) {
+  return uint16_t((bitCast<uint32_t>(value) + 0x8000u) >> 16);
+}
 
 // The nearest bfloat16 numbers to four finite floats.
 PERCOLA_INLINE ShortQuad shorten(Quad q) {
   ShortQuad s;
-  for (int l = 0; l < 4; ++l) s.lane[l] = uint16_t((bitCast<uint32_t>(q[l]) + 0x8000u) >> 16);
+  for (int l = 0; l < 4; ++l) s.lane[l] = shorten(q[l]);
   return s;
 }
 
-PERCOLA_INLINE double total(const WideQuad& q) { return (q[0] + q[2]) + (q[1] + q[3]); }
+template <class Four>
+PERCOLA_INLINE double total(const Four& q) {
+  Four pairs = q + shuffle<2, 3, 2, 3>(q, q);
+  return pairs[0] + pairs[1];
+}
 
 }  // namespace PERCOLA_LANES
 }  // namespace percola

@@ -1,5 +1,5 @@
-// The Stokes operator and the vector steps of MINRES. Fields are floats; the operator and every
-// product that is summed are evaluated in double.
+// The Stokes operator and the vector steps of MINRES. Fields are floats, and sums are in fixed
+// point. The residual and the energy are evaluated in double.
 #pragma once
 
 #include "kernels/matrix.h"
@@ -12,39 +12,53 @@ struct Stokes {
   Stencil a;
   bool hasEnds;
 
-  PERCOLA_INLINE double share(int i) const {
-    return hasEnds ? expand(a.weights[i].rest)[kShare] : 1.0f;
+  PERCOLA_INLINE float share(int i) const {
+    return hasEnds ? expandLane<kShare>(a.weights[i]) : 1.0f;
   }
 
-  // Row i times x. Only the lanes that are active mean anything.
-  PERCOLA_INLINE WideQuad times(int i, const Quad* x) const {
+  // Row i times x, in the precision of Four. Only the lanes that are active mean anything. Built
+  // from differences, which are nearly exact, since the neighbours almost cancel the diagonal.
+  template <class Four>
+  PERCOLA_INLINE Four times(int i, const Quad* x) const {
     const int32_t* n = a.neighbours[i].at;
-    WideQuad own = widen(x[i]);
-    WideQuad after0 = widen(x[n[1]]);
-    WideQuad after1 = widen(x[n[3]]);
-    WideQuad after2 = widen(x[n[5]]);
-    WideQuad along = widen(x[n[0]]) + after0;
-    WideQuad across = (widen(x[n[2]]) + after1) + (widen(x[n[4]]) + after2);
-    if (hasEnds) across = across * WideQuad{share(i), 1, 1, 1};
-    WideQuad before = widen(Quad{x[n[0]][kPressure], x[n[2]][kPressure], x[n[4]][kPressure], 0});
-    WideQuad row =
-        (widen(a.diagonal[i]) * own - (along + across)) + (wideSplat(own[kPressure]) - before);
-    row[kPressure] = (own[0] - after0[0]) + (own[1] - after1[1]) + (own[2] - after2[2]);
-    return row;
+    Four own = as<Four>(x[i]);
+    Four d[6];
+    PERCOLA_UNROLL
+    for (int e = 0; e < 6; ++e) d[e] = own - as<Four>(x[n[e]]);
+    Four across = (d[2] + d[3]) + (d[4] + d[5]);
+    Four edges = {6, 6, 6, 6};
+    if (hasEnds) {
+      Four shares = as<Four>(pick<kShare, kOne, kOne, kOne>(a.weights[i]));
+      across = across * shares;
+      edges = Four{2, 2, 2, 2} + Four{4, 4, 4, 4} * shares;
+    }
+    Four viscous = ((d[0] + d[1]) + across) + (as<Four>(a.diagonal[i]) - edges) * own;
+    Four gradient = shuffle<0, 2, 7, 7>(shuffle<3, 3, 7, 7>(d[0], d[2]), d[4]);
+    Four inflow = (shuffle<0, 0, 0, 0>(d[1], d[1]) + shuffle<1, 1, 1, 1>(d[3], d[3])) +
+                  shuffle<2, 2, 2, 2>(d[5], d[5]);
+    return shuffle<0, 1, 2, 7>(viscous + gradient, inflow);
+  }
+
+  template <class Four>
+  static PERCOLA_INLINE Four as(Quad q) {
+    if constexpr (sizeof(Four) == sizeof(Quad)) {
+      return q;
+    } else {
+      return widen(q);
+    }
   }
 };
 
 // Completes the preconditioner, and gives a term of z . r.
 struct Finish {
-  const CellWeights* weights;
+  const float* local;
   const Quad* r;
   Quad* z;
   PERCOLA_INLINE double operator()(int i) const {
-    Quad local = wherePositive(Quad{0, 0, 0, 1}, expand(weights[i].rest));
-    static_assert(kLocal == kPressure);
-    Quad result = z[i] + local * r[i];
+    Quad residual = r[i];
+    Quad result = shuffle<0, 1, 2, 7>(z[i], z[i] + splat(local[i]) * residual);
     z[i] = result;
-    return total(widen(result) * widen(r[i]));
+    return total(result * residual);
   }
 };
 
@@ -53,12 +67,13 @@ struct Apply {
   Stokes k;
   const Quad* z;
   Quad* v;
-  double scale;
-  double keep;
+  float scale;
+  float keep;
   PERCOLA_INLINE double operator()(int i) const {
-    WideQuad next = wideSplat(scale) * k.times(i, z) - wideSplat(keep) * widen(v[i]);
-    v[i] = wherePositive(k.a.diagonal[i], narrow(next));
-    return total(widen(z[i]) * next);
+    Quad own = z[i];
+    Quad next = splat(scale) * k.times<Quad>(i, z) - splat(keep) * v[i];
+    v[i] = wherePositive(k.a.diagonal[i], next);
+    return total(own * next);
   }
 };
 
@@ -94,7 +109,7 @@ struct Residual {
   Quad* r;
   PERCOLA_INLINE double operator()(int i) const {
     WideQuad force = {k.share(i), 0, 0, 0};
-    WideQuad residual = force - k.times(i, x);
+    WideQuad residual = force - k.times<WideQuad>(i, x);
     r[i] = wherePositive(k.a.diagonal[i], narrow(residual));
     return total(widen(x[i]) * (force + residual));
   }

@@ -15,52 +15,67 @@ struct Prepare {
   Quad* b;
   PERCOLA_INLINE void operator()(int i) const {
     float share = diagonal[i][kPressure] == 1 ? 1.0f : 0.5f;
-    weights[i] = {shorten(splat(0)), shorten(Quad{0, 0, share, 0})};
+    weights[i] = {{0, 0, 0, 0, 0, 0, shorten(share), shorten(1.0f)}};
     b[i] = wherePositive(diagonal[i], Quad{share, 1, 1, 0});
   }
 };
 
 // Turns a cycle's answer to that force into each face's flux for a unit pressure difference.
 struct Mobility {
-  const CellWeights* weights;
-  const Quad* diagonal;
+  Stencil a;
   Quad* x;
+
+  struct Sink {
+    Quad left;
+    PERCOLA_INLINE void operator()(int, int, Quad weight) { left = left - weight; }
+  };
+
   PERCOLA_INLINE void operator()(int i) const {
-    Quad flux = x[i] / Quad{expand(weights[i].rest)[kShare], 1, 1, 1};
-    Quad least = divideWherePositive(splat(1), diagonal[i]);
-    for (int l = 0; l < 3; ++l) flux[l] = flux[l] > least[l] ? flux[l] : least[l];
+    Quad flux = x[i] / pick<kShare, kOne, kOne, kOne>(a.weights[i]);
+    // A wide pore drags the faces of a throat along, but a pressure difference across the throat
+    // alone does not.
+    Sink sink{a.diagonal[i]};
+    a.forEachEdge(i, sink);
+    Quad most = divideWherePositive(splat(2), sink.left);
+    Quad least = divideWherePositive(splat(1), a.diagonal[i]);
+    for (int l = 0; l < 3; ++l) {
+      float capped = most[l] > 0 && most[l] < flux[l] ? most[l] : flux[l];
+      flux[l] = capped > least[l] ? capped : least[l];
+    }
     x[i] = flux;
   }
 };
 
-// Makes the pressure's Laplacian from the mobilities. Its weights are halved, which doubles its
-// part in the preconditioner.
+// Makes the pressure's Laplacian from the mobilities. The pressure's preconditioner is its
+// inverse, for long waves, plus a local weight, for short ones. The factors gave the fewest
+// iterations to a given true error in k, on packings and on rocks.
 struct Conduct {
   const Neighbours* neighbours;
   CellWeights* weights;
   // Four floats a cell: lane 3 is written while other threads read lanes 0 to 2.
   float* diagonal;
   const Quad* mobility;
+  // The weight of the cell's own residual in the pressure preconditioner.
+  float* local;
 
   PERCOLA_INLINE void operator()(int i) const {
-    float w[6];
+    float& own = diagonal[4 * size_t(i) + kPressure];
+    if (own == 0) return;
+    CellWeights packed = weights[i];
+    float sum = 0;
     float compliance = 0;
+    PERCOLA_UNROLL
     for (int e = 0; e < 6; ++e) {
       size_t face = e % 2 == 0 ? i : neighbours[i].at[e];
-      w[e] = 0.5f * mobility[face][e / 2];
+      packed.lane[e] = shorten(1.4f * mobility[face][e / 2]);
+      // In the order in which Coarsen adds them, so that it finds no sink in a closed cell.
+      sum += bitCast<float>(uint32_t(packed.lane[e]) << 16);
       float d = diagonal[4 * face + e / 2];
       if (d > 0) compliance += 1 / d;
     }
-    float& own = diagonal[4 * size_t(i) + kPressure];
-    if (own == 0) return;
-    float local = compliance < 0.6f ? 0.6f / compliance : 1.0f;
-    CellWeights packed = {shorten(Quad{w[0], w[1], w[2], w[3]}),
-                          shorten(Quad{w[4], w[5], expand(weights[i].rest)[kShare], local})};
     weights[i] = packed;
-    Quad first = expand(packed.first);
-    Quad rest = expand(packed.rest);
-    // In the order in which Coarsen adds them, so that it finds no sink in a closed cell.
-    own = first[0] + first[1] + first[2] + first[3] + rest[0] + rest[1];
+    own = sum;
+    local[i] = compliance < 0.6f ? 0.3f / compliance : 0.5f;
   }
 };
 
@@ -83,14 +98,16 @@ struct Coarsen {
     Quad kept;
 
     // Velocities also meet round the corner of a closed face. That edge counts as a wall.
-    PERCOLA_INLINE void operator()(int column, Quad weight) {
+    PERCOLA_INLINE void operator()(int edge, int column, Quad weight) {
       int other = in.label[column];
       if (other != piece) {
         int first = in.linkStart[piece];
         int end = in.linkStart[piece + 1];
-        int e = first;
-        while (e < end && in.link[e] != other) ++e;
-        if (e == end) return;
+        int e = first + edge;
+        if (edge >= 6 || in.link[e] != other) {
+          for (e = first; e < end && in.link[e] != other;) ++e;
+          if (e == end) return;
+        }
         Quad& sum = in.edgeSums[in.edgeAt[piece] + (e - first)];
         sum = sum + weight;
       }
@@ -106,6 +123,7 @@ struct Coarsen {
     Quad sum = splat(0);
     for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; ++c) {
       int i = pieces.child[c];
+      a.prefetch(i);
       Row row{*this, piece, splat(0)};
       a.forEachEdge(i, row);
       Quad sink = a.diagonal[i] - row.kept;

@@ -35,6 +35,11 @@ public interface Medium {
   /** Returns the same sample on a grid of about half the side, if it can be drawn on any grid. */
   Optional<Medium> halved();
 
+  /** Returns whether a thin wall with a small hole may close off a wide cavity. */
+  default boolean mayHavePinholes() {
+    return true;
+  }
+
   /** Returns the doubts that the input alone gives rise to. */
   List<String> warnings();
 }

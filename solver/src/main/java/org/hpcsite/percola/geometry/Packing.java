@@ -225,6 +225,11 @@ public final class Packing implements Medium {
   }
 
   @Override
+  public boolean mayHavePinholes() {
+    return false;
+  }
+
+  @Override
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     double least = 1;

@@ -18,14 +18,14 @@ public final class IntList {
     values[size++] = value;
   }
 
-  /** Adds a value unless it is already at or after an index. */
-  public void addIfAbsent(int from, int value) {
+  /** Returns whether a value is at or after an index. */
+  public boolean holds(int from, int value) {
     for (int i = from; i < size; i++) {
       if (values[i] == value) {
-        return;
+        return true;
       }
     }
-    add(value);
+    return false;
   }
 
   public int get(int index) {

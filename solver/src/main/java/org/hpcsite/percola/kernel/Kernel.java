@@ -34,9 +34,9 @@ public enum Kernel {
   PREPARE,
   /** Takes matrix, x. */
   MOBILITY,
-  /** Takes matrix, mobilities. */
+  /** Takes matrix, mobilities, local weights. */
   CONDUCT,
-  /** Takes matrix, r, z. Gives a sum. */
+  /** Takes local weights, r, z. Gives a sum. */
   FINISH,
   /** Takes matrix, z, v; whether there are end faces; and two scalars. Gives a sum. */
   APPLY,

@@ -72,6 +72,19 @@ public final class Cells {
     return colourStart;
   }
 
+  /** Returns, for each colour, its first row in each plane of the box, and then its end. */
+  int[][] planeStart() {
+    Box box = block.box;
+    int[][] starts = new int[Grid.COLOURS][box.length(2) + 1];
+    for (int colour = 0; colour < Grid.COLOURS; colour++) {
+      for (int z = box.z0(); z < box.z1(); z++) {
+        starts[colour][z - box.z0()] = lineStart[line(box.y0(), z) + colour];
+      }
+      starts[colour][box.length(2)] = colourStart[colour + 1];
+    }
+    return starts;
+  }
+
   /** Writes the row of each cell of a line along x, or {@link #rows} for one that is not stored. */
   public void rowsOfLine(int y, int z, int[] into, int at) {
     byte[] flags = block.flags;

@@ -225,10 +225,10 @@ final class Coarsening {
     }
     for (int e = 0; e < column.length; e++) {
       int label = column[e];
-      if (slotOf[label] < 0) {
+      if (label >= 0 && slotOf[label] < 0) {
         slotOf[label] = ghosts.add(labels.idOf(label));
       }
-      column[e] = slotOf[label];
+      column[e] = label < 0 ? labelOfRow.length : slotOf[label];
     }
     return column;
   }

@@ -2,6 +2,7 @@ package org.hpcsite.percola.multigrid;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hpcsite.percola.grid.Grid;
 import org.hpcsite.percola.kernel.Backend;
 import org.hpcsite.percola.kernel.Field;
 import org.hpcsite.percola.kernel.Kernel;
@@ -15,6 +16,7 @@ final class Descent {
 
   private final Level fine;
   private final int pieceCount;
+  private final int[] planeStart;
   private final List<Field> pieces;
   private final Field parents;
   private final Channel toOwners;
@@ -23,13 +25,20 @@ final class Descent {
   private final List<Field> scaffold;
   private final Channel edgesToOwners;
 
-  Descent(Backend backend, Level fine, Coarsening plan) {
+  Descent(Backend backend, Level fine, int finePlanes, Coarsening plan) {
     this.fine = fine;
     int slots = plan.coarse.ghosts().slots();
-    coarse = new Level(backend, plan.coarse, backend.quads(slots));
+    coarse = new Level(backend, plan.coarse, backend.quads(slots), new int[Grid.COLOURS][0]);
     coarseB = backend.quads(slots);
     coarseX = backend.quads(slots);
     pieceCount = plan.pieces.count();
+    // A plane of blocks goes with the second of its two planes.
+    planeStart = new int[finePlanes + 1];
+    int blocksAPlane = plan.pieces.blocks.length(0) * plan.pieces.blocks.length(1);
+    for (int z = 0; z < finePlanes; z++) {
+      planeStart[z] = plan.pieces.blockStart[z / 2 * blocksAPlane];
+    }
+    planeStart[finePlanes] = pieceCount;
     pieces =
         List.of(
             backend.upload(plan.pieces.childStart),
@@ -63,19 +72,20 @@ final class Descent {
     return ops;
   }
 
-  List<Op> restrict(Field b, Field x) {
-    List<Op> ops = new ArrayList<>();
-    ops.add(everyPiece(Kernel.RESTRICT).on(b, x, coarseB).with(fine.lastColourStart()));
-    ops.addAll(toOwners.carry(coarseB));
-    return ops;
+  Stage restrict(Field b, Field x) {
+    Op op = everyPiece(Kernel.RESTRICT).on(b, x, coarseB).with(fine.lastColourStart());
+    return new Stage(op, planeStart, 2, toOwners.carry(coarseB));
+  }
+
+  /** Returns the operations that take the coarse answer to the ranks that summed its pieces. */
+  List<Op> returnAnswer() {
+    return fromOwners.carry(coarseX);
   }
 
   /** Corrects all colours but the last, which the next sweep overwrites unread. */
-  List<Op> prolong(Field x) {
-    List<Op> ops = new ArrayList<>(fromOwners.carry(coarseX));
-    ops.add(
-        Kernel.PROLONG.over(0, fine.lastColourStart()).on(fine.diagonal(), parents, coarseX, x));
-    return ops;
+  List<Stage> prolong(Field x) {
+    List<Field> fields = List.of(fine.diagonal(), parents, coarseX, x);
+    return fine.eachColour(Level.LAST_COLOUR, Kernel.PROLONG, fields, x);
   }
 
   private Op everyPiece(Kernel kernel) {

@@ -11,6 +11,8 @@ import org.hpcsite.percola.grid.Team;
 
 /** Builds the finest level from a block: six neighbours and four diagonals for each stored cell. */
 final class FineLevel {
+  private static final byte ACROSS_FLOW = 0b111100;
+
   private final Cells cells;
   private final Block block;
   private final Domain domain;
@@ -67,6 +69,9 @@ final class FineLevel {
     byte[] open = new byte[rows];
     int[] blockOf = new int[rows];
     block.forEachRow(team, (position, y, z) -> linkLine(position, y, z, column, open, blockOf));
+    // The outlet's cells have no faces between them. If their velocities' edges did not join them,
+    // each could stay a piece of its own on every level.
+    block.forEachStoredAcrossFlow(domain.outlet(), (p, x, y, z) -> open[slotOf[p]] |= ACROSS_FLOW);
     Topology.Edges edges = new Topology.Edges(null, column, open);
     return new Topology(grid, owners, block.box, cells.colourStart(), blockOf, edges, ghosts);
   }

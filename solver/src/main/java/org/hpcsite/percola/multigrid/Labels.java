@@ -27,7 +27,11 @@ final class Labels {
     return pieces.count() + foreignIds.size();
   }
 
+  /** Returns a label's id, and {@link RowIds#NONE} for -1. */
   long idOf(int label) {
+    if (label < 0) {
+      return RowIds.NONE;
+    }
     if (label >= pieces.count()) {
       return foreignIds.get(label - pieces.count());
     }
@@ -43,6 +47,9 @@ final class Labels {
   }
 
   int labelOf(long id) {
+    if (id == RowIds.NONE) {
+      return -1;
+    }
     long cell = RowIds.cell(id);
     int x = grid.x(cell);
     int y = grid.y(cell);
@@ -63,14 +70,13 @@ final class Labels {
     Post post = new Post(comm);
     for (int peer = 0; peer < comm.size(); peer++) {
       for (int slot : ghosts.send()[peer]) {
-        post.add(peer, pieces.label[slot] < 0 ? RowIds.NONE : idOf(pieces.label[slot]));
+        post.add(peer, idOf(pieces.label[slot]));
       }
     }
     long[][] ids = post.deliver();
     for (int peer = 0; peer < ids.length; peer++) {
       for (int i = 0; i < ids[peer].length; i++) {
-        long id = ids[peer][i];
-        pieces.label[ghosts.receive()[peer][i]] = id == RowIds.NONE ? -1 : labelOf(id);
+        pieces.label[ghosts.receive()[peer][i]] = labelOf(ids[peer][i]);
       }
     }
   }

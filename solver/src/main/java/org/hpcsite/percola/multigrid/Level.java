@@ -1,6 +1,7 @@
 package org.hpcsite.percola.multigrid;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.hpcsite.percola.grid.Grid;
 import org.hpcsite.percola.kernel.Backend;
@@ -8,20 +9,27 @@ import org.hpcsite.percola.kernel.Field;
 import org.hpcsite.percola.kernel.Kernel;
 import org.hpcsite.percola.kernel.Op;
 
-/** One level's matrix on the backend, and the steps of a cycle that stay on the level. */
+/** One level's matrix on the backend, and the stages of a cycle that stay on the level. */
 public final class Level {
   static final int LAST_COLOUR = Grid.COLOURS - 1;
 
-  private final boolean redBlack;
+  private final List<Integer> colours;
   private final int[] colourStart;
+  private final int[][] planeStart;
   private final int slots;
   private final Field diagonal;
   private final List<Field> matrix;
   private final Channel[] haloOfColour = new Channel[Grid.COLOURS];
 
-  Level(Backend backend, Topology topology, Field diagonal) {
+  /**
+   * Uploads a level's structure.
+   *
+   * @param planeStart for each colour, what {@link Stage#planeStart} wants
+   */
+  Level(Backend backend, Topology topology, Field diagonal, int[][] planeStart) {
     this.diagonal = diagonal;
-    redBlack = topology.grid().isRedBlack();
+    this.planeStart = planeStart;
+    colours = topology.grid().isRedBlack() ? List.of(0, LAST_COLOUR) : List.of(0, 1, 2, 3);
     colourStart = topology.colourStart();
     slots = topology.ghosts().slots();
     int[] start = topology.edges().start();
@@ -35,7 +43,7 @@ public final class Level {
                 backend.upload(column),
                 backend.bytes(8L * column.length),
                 diagonal);
-    for (int colour = 0; colour < Grid.COLOURS; colour++) {
+    for (int colour : colours) {
       haloOfColour[colour] = topology.ghosts().ofColour(colour).open(backend);
     }
   }
@@ -69,47 +77,69 @@ public final class Level {
 
   /** Returns the operations that bring all of a field's ghosts up to date. */
   public List<Op> halo(Field x) {
-    return halo(x, Grid.COLOURS);
-  }
-
-  /** Returns the same for the first colours only. */
-  List<Op> halo(Field x, int colours) {
     List<Op> ops = new ArrayList<>();
-    for (int colour = 0; colour < colours; colour++) {
-      ops.addAll(haloOfColour[colour].carry(x));
+    for (int colour : colours) {
+      ops.addAll(halo(colour, x));
     }
     return ops;
   }
 
-  /** Returns the sweep of colour 0 from a zero x, without its exchange. */
-  List<Op> start(Field b, Field x) {
-    // With two colours, the next sweep reads only colour 0 and overwrites the rest.
-    Op clear = Kernel.CLEAR.over(colourStart[1], redBlack ? 0 : slots).on(x);
-    return List.of(clear, Kernel.START.over(0, colourStart[1]).on(diagonal, b, x));
+  List<Op> halo(int colour, Field x) {
+    return haloOfColour[colour].carry(x);
+  }
+
+  /** Returns what must precede {@link #start}. */
+  Op clear(Field x) {
+    // With two colours, the second sweep reads only the first colour and overwrites the rest.
+    return Kernel.CLEAR.over(colourStart[1], colours.size() == 2 ? 0 : slots).on(x);
+  }
+
+  /** Returns the sweep of colour 0 from a zero x. */
+  Stage start(Field b, Field x) {
+    return stage(0, Kernel.START, List.of(diagonal, b, x), x);
   }
 
   /** Returns the rest of that many sweeps in rising colours, given a sweep of colour 0. */
-  List<Op> smoothDown(int sweeps, Field b, Field x) {
-    List<Op> ops = new ArrayList<>(haloOfColour[0].carry(x));
-    for (int step = 1; step < sweeps * Grid.COLOURS; step++) {
-      ops.add(sweep(step % Grid.COLOURS, b, x));
-      ops.addAll(haloOfColour[step % Grid.COLOURS].carry(x));
-    }
-    return ops;
+  List<Stage> smoothDown(int sweeps, Field b, Field x) {
+    List<Stage> stages = sweeps(sweeps, b, x);
+    stages.remove(0);
+    return stages;
   }
 
-  /** Returns sweeps in falling colours after a correction. Colour 0's ghosts are left stale. */
-  List<Op> smoothUp(int sweeps, Field b, Field x) {
-    List<Op> ops = halo(x, LAST_COLOUR);
-    for (int step = sweeps * Grid.COLOURS - 1; step > 0; step--) {
-      ops.add(sweep(step % Grid.COLOURS, b, x));
-      ops.addAll(haloOfColour[step % Grid.COLOURS].carry(x));
-    }
-    ops.add(sweep(0, b, x));
-    return ops;
+  /** Returns sweeps in falling colours. The ghosts of colour 0 are left stale. */
+  List<Stage> smoothUp(int sweeps, Field b, Field x) {
+    List<Stage> stages = sweeps(sweeps, b, x);
+    stages.set(0, stages.get(0).followedBy(List.of()));
+    Collections.reverse(stages);
+    return stages;
   }
 
-  private Op sweep(int colour, Field b, Field x) {
-    return Kernel.SWEEP.over(colourStart[colour], colourStart[colour + 1]).on(matrix).on(b, x);
+  private List<Stage> sweeps(int count, Field b, Field x) {
+    List<Field> fields = new ArrayList<>(matrix);
+    fields.add(b);
+    fields.add(x);
+    List<Stage> stages = new ArrayList<>();
+    for (int sweep = 0; sweep < count; sweep++) {
+      for (int colour : colours) {
+        stages.add(stage(colour, Kernel.SWEEP, fields, x));
+      }
+    }
+    return stages;
+  }
+
+  /** Returns a kernel that changes x row by row, for the colours below a limit. */
+  List<Stage> eachColour(int limit, Kernel kernel, List<Field> fields, Field x) {
+    List<Stage> stages = new ArrayList<>();
+    for (int colour : colours) {
+      if (colour < limit) {
+        stages.add(stage(colour, kernel, fields, x));
+      }
+    }
+    return stages;
+  }
+
+  private Stage stage(int colour, Kernel kernel, List<Field> fields, Field x) {
+    Op op = kernel.over(colourStart[colour], colourStart[colour + 1]).on(fields);
+    return new Stage(op, planeStart[colour], 1, halo(colour, x));
   }
 }

@@ -3,7 +3,10 @@ package org.hpcsite.percola.multigrid;
 import org.hpcsite.percola.grid.IntList;
 import org.hpcsite.percola.grid.Team;
 
-/** The labels that each piece has an open edge to, in the order in which its rows meet them. */
+/**
+ * The labels that each piece has an open edge to. The first six are the first that its rows meet in
+ * each direction, or -1; any others follow.
+ */
 final class Links {
   private static final int BATCH = 512;
 
@@ -20,7 +23,7 @@ final class Links {
         pieces.child.length,
         (from, to) -> {
           for (int batch = from; batch < to; batch++) {
-            batches[batch] = new IntList(6 * BATCH);
+            batches[batch] = new IntList(7 * BATCH);
             for (int piece = batch * BATCH; piece < Math.min(count, (batch + 1) * BATCH); piece++) {
               start[piece + 1] = collect(pieces, edges, piece, batches[batch]);
             }
@@ -39,13 +42,24 @@ final class Links {
     int[] column = edges.column();
     int[] labels = pieces.label;
     int firstLink = links.size();
+    for (int direction = 0; direction < 6; direction++) {
+      links.add(-1);
+    }
     for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; c++) {
       int row = pieces.child[c];
       int open = edges.openBits(row);
       for (int first = edges.first(row), end = edges.first(row + 1), e = first; e < end; e++) {
         int other = labels[column[e]];
-        if (other != piece && other >= 0 && (open >> (e - first) & 1) != 0) {
-          links.addIfAbsent(firstLink, other);
+        int direction = e - first;
+        if (other != piece && other >= 0 && (open >> direction & 1) != 0) {
+          int usual = direction < 6 ? links.get(firstLink + direction) : piece;
+          if (usual != other && !links.holds(firstLink, other)) {
+            if (usual < 0) {
+              links.set(firstLink + direction, other);
+            } else {
+              links.add(other);
+            }
+          }
         }
       }
     }

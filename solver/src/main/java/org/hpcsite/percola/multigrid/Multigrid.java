@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hpcsite.percola.comm.Communicator;
 import org.hpcsite.percola.geometry.Medium;
+import org.hpcsite.percola.grid.Grid;
 import org.hpcsite.percola.grid.OwnerMap;
 import org.hpcsite.percola.grid.Team;
 import org.hpcsite.percola.kernel.Backend;
@@ -19,13 +20,14 @@ import org.hpcsite.percola.kernel.Op;
  * coarsened twice: without the pressure, and then with it.
  */
 public final class Multigrid {
-  private static final int FINE_SWEEPS = Integer.getInteger("fs", 2);
-  private static final int COARSE_SWEEPS = Integer.getInteger("cs", 2);
-  private static final int COARSE1_SWEEPS = Integer.getInteger("c1", 2);
-  private static final int W_FROM = Integer.getInteger("wf", 0);
+  // Level 1 is visited twice, so one sweep there does as well as two. Tight rock needs two below.
+  private static final int SWEEPS = 2;
+  private static final int SWEEPS_ON_LEVEL_1 = 1;
 
   private final Backend backend;
   private final Level finest;
+  private final Schedule schedule;
+  private final Field localWeights;
   private final List<Descent> descents = new ArrayList<>();
 
   /**
@@ -45,11 +47,14 @@ public final class Multigrid {
     FineLevel builder = new FineLevel(cells, scratch, team);
     Topology topology = builder.topology(owners, comm, team);
     Field diagonal = backend.upload(builder.diagonals(medium, team), topology.ghosts().slots());
-    finest = new Level(backend, topology, diagonal);
+    finest = new Level(backend, topology, diagonal, cells.planeStart());
+    boolean onDevice = backend.freeDeviceBytes().isPresent();
+    schedule = onDevice ? Schedule.WHOLE : Schedule.of(topology, team.threads());
+    localWeights = backend.bytes((long) Float.BYTES * finest.rows());
     Level level = finest;
     while (topology.grid().size().cells() > 1) {
       Coarsening plan = new Coarsening(topology, comm, team);
-      Descent descent = new Descent(backend, level, plan);
+      Descent descent = new Descent(backend, level, topology.box().length(2), plan);
       descents.add(descent);
       level = descent.coarse;
       topology = plan.coarse;
@@ -69,10 +74,10 @@ public final class Multigrid {
     List<Op> ops = new ArrayList<>(finest.halo(finest.diagonal()));
     ops.add(finest.everyRow(Kernel.PREPARE).on(b));
     ops.addAll(coarsen);
-    ops.addAll(cycle(b, x));
+    ops.addAll(cycle(b, x, List.of()));
     ops.add(finest.everyRow(Kernel.MOBILITY).on(x));
     ops.addAll(finest.halo(x));
-    ops.add(finest.everyRow(Kernel.CONDUCT).on(x));
+    ops.add(finest.everyRow(Kernel.CONDUCT).on(x, localWeights));
     ops.addAll(coarsen);
     backend.compile(ops).run();
     for (Descent descent : descents) {
@@ -80,29 +85,51 @@ public final class Multigrid {
     }
   }
 
-  /** Returns the operations that set x to a cycle's answer for b. They leave x's ghosts stale. */
-  public List<Op> cycle(Field b, Field x) {
-    List<Op> ops = new ArrayList<>(finest.start(b, x));
-    ops.addAll(visit(0, finest, b, x));
+  /** Returns the operations that precondition r into z, ghosts too, and sum their product. */
+  public List<Op> precondition(Field r, Field z) {
+    return cycle(
+        r, z, finest.eachColour(Grid.COLOURS, Kernel.FINISH, List.of(localWeights, r, z), z));
+  }
+
+  private List<Op> cycle(Field b, Field x, List<Stage> afterwards) {
+    List<Op> ops = new ArrayList<>(List.of(finest.clear(x)));
+    ops.addAll(visit(0, finest, b, x, List.of(finest.start(b, x)), afterwards));
     return ops;
   }
 
-  // All of a visit but its first sweep, of colour 0, with which the previous visit may have ended.
-  private List<Op> visit(int depth, Level level, Field b, Field x) {
-    if (depth == descents.size()) {
-      // One cell is left. Its pieces have no edges, so that sweep has solved them.
-      return List.of();
-    }
+  // A visit's first sweep, of colour 0, is up to the caller: an earlier visit ended with it.
+  private List<Op> visit(
+      int depth, Level level, Field b, Field x, List<Stage> before, List<Stage> after) {
     Descent descent = descents.get(depth);
-    int sweeps = depth == 0 ? FINE_SWEEPS : depth == 1 ? COARSE1_SWEEPS : COARSE_SWEEPS;
-    List<Op> below = visit(depth + 1, descent.coarse, descent.coarseB, descent.coarseX);
-    List<Op> ops = level.smoothDown(sweeps, b, x);
-    ops.addAll(descent.restrict(b, x));
-    ops.addAll(descent.coarse.start(descent.coarseB, descent.coarseX));
-    ops.addAll(below);
-    if (depth >= W_FROM) ops.addAll(below);
-    ops.addAll(descent.prolong(x));
-    ops.addAll(level.smoothUp(sweeps, b, x));
+    int sweeps = depth == 1 ? SWEEPS_ON_LEVEL_1 : SWEEPS;
+    List<Stage> down = new ArrayList<>(before);
+    down.addAll(level.smoothDown(sweeps, b, x));
+    down.add(descent.restrict(b, x));
+    List<Stage> up = descent.prolong(x);
+    up.addAll(level.smoothUp(sweeps, b, x));
+    up.addAll(after);
+
+    Schedule order = depth == 0 ? schedule : Schedule.WHOLE;
+    List<Op> ops = order.order(down);
+    ops.addAll(solveCoarse(depth));
+    ops.addAll(order.order(up));
+    return ops;
+  }
+
+  private List<Op> solveCoarse(int depth) {
+    Descent descent = descents.get(depth);
+    Level coarse = descent.coarse;
+    Field b = descent.coarseB;
+    Field x = descent.coarseX;
+    List<Op> ops = new ArrayList<>(List.of(coarse.clear(x), coarse.start(b, x).op()));
+    // The last level is one cell. Its pieces have no edges, so that sweep has solved them.
+    if (depth + 1 < descents.size()) {
+      List<Op> visit = new ArrayList<>(coarse.halo(0, x));
+      visit.addAll(visit(depth + 1, coarse, b, x, List.of(), List.of()));
+      ops.addAll(visit);
+      ops.addAll(visit);
+    }
+    ops.addAll(descent.returnAnswer());
     return ops;
   }
 }

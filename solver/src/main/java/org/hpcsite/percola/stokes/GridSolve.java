@@ -82,7 +82,7 @@ final class GridSolve {
       if (box.cells() > LARGE) {
         System.gc();
       }
-      Minres minres = new Minres(backend, setup.multigrid, domain, options, progress);
+      Minres minres = new Minres(backend, setup.multigrid, medium, options, progress);
       long ready = System.nanoTime();
       double waited = backend.secondsWaited();
       double k = minres.solve();

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import org.hpcsite.percola.comm.SharedFailure;
 import org.hpcsite.percola.geometry.Domain;
+import org.hpcsite.percola.geometry.Medium;
 import org.hpcsite.percola.kernel.Backend;
 import org.hpcsite.percola.kernel.Field;
 import org.hpcsite.percola.kernel.Kernel;
@@ -22,10 +23,11 @@ import org.hpcsite.percola.multigrid.Multigrid;
  * true residual, which is evaluated in double.
  */
 final class Minres {
-  // The error in the energy was at most this many times the squared preconditioned residual.
-  private static final double SAFETY = 100;
-  private static final double REDUCTION_A_RUN =
-      Double.parseDouble(System.getProperty("red", "2e-6"));
+  // The error in the energy is at most about 2 squared residuals among spheres. Behind pinholes it
+  // can be a thousand.
+  private static final double SAFETY = 10;
+  private static final double SAFETY_WITH_PINHOLES = 50;
+  private static final double REDUCTION_A_RUN = 2e-6;
   // Lanczos sums are of unit vectors and a well-conditioned matrix.
   private static final double LANCZOS_BOUND = 0x1p20;
   private static final int ALL_LANES = 0b1111;
@@ -38,6 +40,7 @@ final class Minres {
 
   final Field residual;
 
+  private final double leastSafety;
   private final Domain domain;
   private final Options options;
   private final Progress progress;
@@ -46,12 +49,13 @@ final class Minres {
   private final Program findResidual;
   private final Program restart;
   private final Program residualNorm;
-  private double energyBound;
+  private double freeEnergy;
   private double energy;
   private int iterations;
 
-  Minres(Backend backend, Multigrid multigrid, Domain domain, Options options, Progress progress) {
-    this.domain = domain;
+  Minres(Backend backend, Multigrid multigrid, Medium medium, Options options, Progress progress) {
+    leastSafety = medium.mayHavePinholes() ? SAFETY_WITH_PINHOLES : SAFETY;
+    domain = medium.domain(options.axis());
     this.options = options;
     this.progress = progress;
     Level level = multigrid.finest();
@@ -66,15 +70,12 @@ final class Minres {
     multigrid.weigh(v[0], z);
     for (int now = 0; now < 2; now++) {
       int next = 1 - now;
-      List<Op> precondition = multigrid.cycle(v[next], z);
-      precondition.add(level.everyRow(Kernel.FINISH).on(v[next], z));
-      precondition.addAll(level.halo(z));
       steps[now] =
           new Step(
               backend.compile(level.everyRow(Kernel.APPLY).on(z, v[next]).with(ends)),
               backend.compile(
                   Kernel.ADVANCE.over(0, rows).on(z, v[now], v[next], w[now], w[next], x)),
-              backend.compile(precondition),
+              backend.compile(multigrid.precondition(v[next], z)),
               backend.compile(Kernel.ADD.over(0, rows).on(w[next], x)));
     }
     List<Op> ops = level.halo(x);
@@ -91,10 +92,10 @@ final class Minres {
       restart.run();
       double norm = root(residualNorm.measure());
       if (iterations == 0) {
-        energyBound = 0x1p16 * norm * norm;
+        freeEnergy = norm * norm;
       }
       double left = run(norm);
-      energy = findResidual.sum(energyBound);
+      energy = findResidual.sum(0x1p16 * freeEnergy);
       // The run went by an estimate of the energy, which may be a little off.
       if (error(left, energy) <= 1.1 * options.tolerance()) {
         return energy / (double) domain.volume();
@@ -153,8 +154,18 @@ final class Minres {
     return eta;
   }
 
-  private static double error(double residualNorm, double energy) {
-    return energy > 0 ? SAFETY * residualNorm * residualNorm / energy : Double.POSITIVE_INFINITY;
+  /**
+   * Estimates the relative error in the energy. That is the squared residual over an eigenvalue of
+   * the preconditioned system, and small eigenvalues belong to cavities behind narrow throats. They
+   * can hide from the iteration, but show in the contrast: the flow that the force would drive if
+   * pressure did not hold it back, over the real flow.
+   */
+  private double error(double residualNorm, double energyNow) {
+    if (energyNow <= 0) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double safety = Math.max(leastSafety, freeEnergy / energyNow);
+    return safety * residualNorm * residualNorm / energyNow;
   }
 
   private void requireBudget(double eta, double estimate) {

@@ -1,0 +1,170 @@
+package org.hpcsite.percola;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.percola.model.Lattice;
+import org.hpcsite.percola.model.Options;
+import org.hpcsite.percola.model.Permeability;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** bin/percola as CMake installs it, alone and under the real launchers. */
+@Tag("slow")
+class InstalledProgramTest {
+  private static final String[] ODD = {
+    "permeability", "--lattice", "bcc", "--solid-fraction", "0.4", "--grid", "23"
+  };
+
+  @TempDir Path folder;
+
+  private static String percola(String mpi) {
+    return NativeBuild.tree(mpi).resolve("bin/percola").toString();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"openmpi, 3", "openmpi, 7", "mpich, 2"})
+  void ranksUnderMpirunGiveTheBitsOfOneProcess(String mpi, int ranks) throws IOException {
+    Path json = folder.resolve("k.json");
+    Permeability alone = Percola.permeability(Geometry.lattice(Lattice.BCC, 0.4, 23));
+
+    String out =
+        Run.mpirun(mpi, ranks).and(percola(mpi)).and(ODD).and("--json", json.toString()).succeed();
+
+    assertThat(out).containsOnlyOnce("k = ");
+    assertThat(Files.readString(json).replace(" : ", "=").replace("\"", ""))
+        .contains(
+            "kHex=" + Double.toHexString(alone.k()) + ",",
+            "digest=" + alone.digest(),
+            "iterations=" + alone.iterations() + ",",
+            "communicator=mpi",
+            "ranks=" + ranks);
+  }
+
+  @Test
+  void infoWorksThroughALinkWithNoLauncher() throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve("my percola"), Path.of(percola("mpich")));
+
+    String out = Run.of(link.toString(), "info").with("PERCOLA_VECTOR", "baseline").succeed();
+
+    assertThat(out.lines().findFirst().orElseThrow())
+        .contains("backend=cpu device=none vector=baseline mpi=true mpiName=MPICH", "ranks=1");
+  }
+
+  @Test
+  void infoUnderALauncherHasALineForEachRank() {
+    String out = Run.mpirun("openmpi", 2).and(percola("openmpi"), "info").succeed();
+
+    assertThat(out).hasLineCount(3).contains("mpiName=OpenMPI", "ranks=2", "rank 1: host=");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"openmpi, mpich, OpenMPI, MPICH's", "mpich, openmpi, MPICH, Open MPI's"})
+  void anotherMpisLauncherIsRefusedNamingBoth(
+      String built, String launcher, String builtName, String launcherName) {
+    Run.Ended ended = Run.mpirun(launcher, 2).and(percola(built)).and(ODD).end();
+
+    assertThat(ended.status()).isNotZero();
+    assertThat(ended.err()).contains("built for " + builtName, launcherName);
+    assertThat(ended.out()).doesNotContain("k = ");
+  }
+
+  @Test
+  void anotherMpisLibraryIsRefusedNamingBoth() {
+    Run.Ended ended = Run.of(percola("openmpi"), "info").with("LD_PRELOAD", "libmpich.so.12").end();
+
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.err()).contains("built for OpenMPI", "loaded is MPICH");
+  }
+
+  @Test
+  void aWorldSmallerThanTheLauncherPromisedIsRefused() {
+    Run.Ended ended =
+        Run.of(percola("mpich"))
+            .and(ODD)
+            .with("UCX_TLS", "self,sm")
+            .with("SLURM_STEP_NUM_TASKS", "4")
+            .end();
+
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.err()).contains("4 ranks were started by Slurm's srun", "world of 1");
+  }
+
+  @Test
+  void aFileThatOneRankCannotReadEndsAllWithOneMessage() {
+    String[] solve = {percola("openmpi"), "permeability", "--grid", "16", "--spheres"};
+
+    Run.Ended ended =
+        Run.mpirun("openmpi", 1)
+            .and(solve)
+            .and("samples/packing-random.csv", ":", "-n", "2")
+            .and(solve)
+            .and("missing.csv")
+            .end();
+
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.err()).containsOnlyOnce("missing.csv: no such file").contains("Rank 1");
+  }
+
+  /** A member's program, in which one rank fails while the others solve. */
+  public static final class FailsOnRankOne {
+    public static void main(String[] args) {
+      World.run(
+          world -> {
+            world.permeability(Geometry.lattice(Lattice.SC, 0.3, 8), Options.defaults());
+            if (world.rank() == 1) {
+              throw new IllegalStateException("rank 1 of " + world.size() + " gave up");
+            }
+            world.permeability(Geometry.smoke(), Options.defaults());
+          });
+    }
+
+    private FailsOnRankOne() {}
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openmpi", "mpich"})
+  void anExceptionOnOneRankOfALibraryUserEndsTheJob(String mpi) {
+    Run.Ended ended =
+        Run.mpirun(mpi, 2)
+            .and(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1")
+            .and("-cp", "target/classes:target/test-classes", FailsOnRankOne.class.getName())
+            .with("PERCOLA_LIBRARY_PATH", NativeBuild.tree(mpi).resolve("lib").toString())
+            .with("UCX_ERROR_SIGNALS", "")
+            .end();
+
+    assertThat(ended.status()).isNotZero();
+    assertThat(ended.err()).contains("rank 1 of 2 gave up");
+  }
+
+  @Test
+  void theKernelsAreTheSameBytesFromAnyFolderAndNoLibraryHoldsAPath() throws IOException {
+    Path libraries = NativeBuild.tree("openmpi").resolve("lib");
+
+    assertThat(libraries.resolve("libpercola_kernels.so"))
+        .hasSameBinaryContentAs(NativeBuild.tree("mpich").resolve("lib/libpercola_kernels.so"));
+    for (String name : List.of("libpercola_kernels.so", "libpercola_mpi.so")) {
+      String bytes = Files.readString(libraries.resolve(name), StandardCharsets.ISO_8859_1);
+      assertThat(bytes.contains(Path.of("").toAbsolutePath().toString())).as(name).isFalse();
+    }
+  }
+
+  @Test
+  void aBuildWithNoMpiIsAnError() {
+    Run.Ended ended =
+        Run.of("cmake", "-S" + NativeBuild.SOURCE, "-B" + folder)
+            .and("-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON")
+            .end();
+
+    assertThat(ended.status()).isNotZero();
+    assertThat(ended.err()).contains("No MPI found");
+  }
+}

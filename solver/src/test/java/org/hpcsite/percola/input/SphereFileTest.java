@@ -1,0 +1,75 @@
+package org.hpcsite.percola.input;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.percola.model.PercolaException;
+import org.hpcsite.percola.model.Sphere;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SphereFileTest {
+  private static final List<Sphere> TWO =
+      List.of(new Sphere(0.5, 0.25, 0.75, 0.125), new Sphere(1, 0, -0.1, 0.2));
+
+  @TempDir Path folder;
+
+  private List<Sphere> read(String text, Charset charset) throws IOException {
+    return SphereFile.read(Files.writeString(folder.resolve("s.csv"), text, charset));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0.5,0.25,0.75,0.125\n1,0,-0.1,0.2",
+        "\ufeffx,y,z,r\r\n0.5,0.25,0.75,0.125\r\n\r\n1,0,-0.1,0.2\r\n,,,\r\n",
+        "Radius;Z;Y;X\n0,125;0,75;0,25;0,5\n0,2;-0,1;0;1\n",
+        "Packing 7, made on 3 May\n\nid\tX (m)\ty\tz\tD\n1\t.5\t.25\t.75\t.25\n2\t1\t0\t-.1\t.4\n",
+        "# r x y z\n  0.125  0.5  0.25  7.5D-1\n# a note\n 0.2 1 0 -1e-1\n",
+        "0,5 0,25 0,75 0,125\r1 0 -0,1 0,2\r",
+        "\"x\",\"y\",\"z\",\"r\"\n\"0,5\",\"0,25\",\"0,75\",\"0,125\"\n1, 0, -0.1, 0.2\n",
+        "2\n0.5\t0.25\t0.75\t0.125\n1\t0\t-0.1\t0.2\n",
+        ",x,y,z,r\n0,0.5,0.25,0.75,0.125\n1,1,0,-0.1,0.2\n"
+      })
+  void aFileAsPeopleSaveItReadsLikeACleanOne(String text) throws IOException {
+    assertThat(read(text, StandardCharsets.UTF_8)).isEqualTo(TWO);
+  }
+
+  @Test
+  void aSpreadsheetsUnicodeTextReadsToo() throws IOException {
+    String text = "\ufeffx\ty\tz\tr\r\n0.5\t0.25\t0.75\t0.125\r\n1\t0\t-0.1\t0.2\r\n";
+
+    assertThat(read(text, StandardCharsets.UTF_16LE)).isEqualTo(TWO);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "x,y,z,r | found none",
+        "x,y,z~.5,.5,.5 | line 1: expected one column named r",
+        "x,y,z,r,r~.5,.5,.5,.1,.2 | line 1: expected one column named r",
+        ".5,.5,O.5,.1~.2,.2,.2,.1 | line 1: expected a number for z, but found \"O.5\"",
+        ".5,.5,.5,.1~.5,,.5,.1 | line 2: expected a number for y",
+        ".5,.5,.5,.1~.5,.5,.5 | line 2: expected 4 columns, but found 3",
+        "x,y,z,r~0,5,0,5,0,5,0,1 | line 2: expected 4 columns, but found 8",
+        "1,.5,.5,.5,.1 | add a header",
+        ".5,.5,.5,NaN | expected a number for r",
+        ".5,.5,.5,-.1 | line 1: A radius must be above 0",
+        "16,16,16,0.5 | fractions of the box's side"
+      })
+  void aFaultIsRefusedWithItsLine(String text, String expected) {
+    assertThatThrownBy(() -> read(text.replace('~', '\n'), StandardCharsets.UTF_8))
+        .isInstanceOf(PercolaException.class)
+        .hasMessageContainingAll("s.csv", expected);
+  }
+}
