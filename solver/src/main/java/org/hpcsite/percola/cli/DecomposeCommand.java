@@ -1,6 +1,5 @@
 package org.hpcsite.percola.cli;
 
-import java.util.Objects;
 import org.hpcsite.percola.comm.Alone;
 import org.hpcsite.percola.geometry.Block;
 import org.hpcsite.percola.geometry.Medium;
@@ -59,10 +58,12 @@ final class DecomposeCommand implements Subcommand {
     } else {
       Size size = geometry.image.size;
       double even = porosity == null ? USUAL_POROSITY : porosity;
-      require(size != null, "Give --size NX,NY,NZ, or a sample.");
+      if (size == null) {
+        throw new ParameterException(spec.commandLine(), "Give --size NX,NY,NZ, or a sample.");
+      }
       require(even > 0 && even <= 1, "--porosity must be above 0 and at most 1.");
       console.line("grid %s on %d ranks, assuming an even porosity of %s", size, ranks, even);
-      print(new Grid(Objects.requireNonNull(size), 0), Density.even(size, even), console);
+      print(new Grid(size, 0), Density.even(size, even), console);
     }
   }
 

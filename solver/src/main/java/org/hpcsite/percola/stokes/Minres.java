@@ -94,6 +94,9 @@ final class Minres {
       if (iterations == 0) {
         freeEnergy = norm * norm;
       }
+      if (norm == 0) {
+        return energy / (double) domain.volume();
+      }
       double left = run(norm);
       energy = findResidual.sum(0x1p16 * freeEnergy);
       // The run went by an estimate of the energy, which may be a little off.
@@ -120,7 +123,7 @@ final class Minres {
     double gain = 0;
     double oldGain = 0;
     double estimate = energy;
-    for (int j = 0; norm > 0; j++) {
+    for (int j = 0; ; j++) {
       requireBudget(eta, estimate);
       Step step = steps[j % 2];
       double alpha = step.apply.sum(LANCZOS_BOUND * beta, 1 / beta, beta / oldBeta) / beta;
@@ -148,10 +151,9 @@ final class Minres {
           domain.grid().size(), iterations, estimate / (double) domain.volume(), error);
       if (error <= options.tolerance() || Math.abs(eta) < REDUCTION_A_RUN * norm) {
         step.add.run(pendingStep);
-        break;
+        return eta;
       }
     }
-    return eta;
   }
 
   /**
