@@ -14,6 +14,7 @@ import org.hpcsite.engine.request.Request;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.request.UserFolders;
+import org.hpcsite.files.JsonWarmUp;
 import org.hpcsite.maven.host.MavenHost;
 import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,7 @@ abstract class SiteMojo extends HpcMojo {
 
   @Override
   final void run(Console console) {
+    JsonWarmUp.start();
     // Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
     for (String property : KnownProperties.of(plugin()).names()) {
       if (maven().getUserProperties().getProperty(property, "given").isBlank()) {
