@@ -2,8 +2,8 @@ format: 1
 name: percola
 
 packages:
-  - {name: jars, builder: maven, path: solver, jlink: [java.desktop], options: {maven.test.skip: true}}
-  - {name: native, builder: cmake, path: solver/src/main/native}
+  - {name: percola-java, builder: maven, path: solver, jlink: [java.desktop], options: {maven.test.skip: true}}
+  - {name: percola-native, builder: cmake, path: solver/src/main/native}
 
 environment:
   PERCOLA_LIBRARY_PATH: '{tree}/lib'
