@@ -113,6 +113,8 @@ class CertifyIT {
         .neverSaid("certify process");
     user.edit("hpc.yaml", "\"50\"", "\"60\"");
     user.mvn("hpc:certify").refused().said("Run hpc:install first");
+    user.write("hpc.yaml", "half an edit: [");
+    user.mvn("hpc:status").succeeded().said("install-verified", "certification was inconclusive");
   }
 
   @Test

@@ -36,13 +36,10 @@ public final class LiveStandings {
   private final Optional<String> slurm;
   private final Optional<String> projectName;
 
-  private LiveStandings(SiteSession session) {
+  private LiveStandings(SiteSession session, Console console) {
     this.session = session;
     slurm = Versions.slurm(session.recipe());
-    projectName =
-        Optional.of(session)
-            .filter(SiteSession::hasProject)
-            .map(s -> Project.read(s.request().folder().resolve(Source.PROJECT_FILE)).name());
+    projectName = projectName(session, console);
   }
 
   /** Returns those of the trees that the request selects. It needs only read access. */
@@ -56,11 +53,22 @@ public final class LiveStandings {
     List<InstalledTree> trees =
         store.installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())));
     TreeFilter filter = new TreeFilter(session.request());
-    LiveStandings live = new LiveStandings(session);
+    LiveStandings live = new LiveStandings(session, console);
     return Standings.of(store, trees).stream()
         .filter(standing -> filter.accepts(standing.tree()))
         .map(live::check)
         .toList();
+  }
+
+  /** An hpc.yaml that is being edited must not hide the store. */
+  private static Optional<String> projectName(SiteSession session, Console console) {
+    Path file = session.request().folder().resolve(Source.PROJECT_FILE);
+    try {
+      return session.hasProject() ? Optional.of(Project.read(file).name()) : Optional.empty();
+    } catch (HpcException e) {
+      console.warn("This project's locks are not compared with the trees. " + e.getMessage());
+      return Optional.empty();
+    }
   }
 
   private Standing check(Standing standing) {
