@@ -9,6 +9,9 @@ environment:
   PERCOLA_LIBRARY_PATH: '{tree}/lib'
   # UCX would take the signals by which the JVM handles null pointers.
   UCX_ERROR_SIGNALS: ''
+
+memberProject: wheelhouse-like-repo/example
+
 checks:
   - name: the backend and MPI in a fresh JVM
     command: [percola, info]

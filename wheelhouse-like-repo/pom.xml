@@ -17,5 +17,26 @@
       <groupId>org.hpcsite</groupId>
       <artifactId>site-recipes</artifactId>
     </dependency>
+    <!-- An install puts these two into the store. Resolving them here lets it then run with -o. -->
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>apache-maven</artifactId>
+      <version>${maven-api.version}</version>
+      <classifier>bin</classifier>
+      <type>tar.gz</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-utils</artifactId>
+      <version>1.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -27,6 +27,12 @@ public record Project(
             value = "Variables that a tree's env.sh and module set. {tree} is the tree's folder.",
             keys = Key.VARIABLE)
         Map<String, String> environment,
+    @Key(
+            value =
+                "The folder of a Maven project that members must be able to build offline against the jars.",
+            pattern = "(?!/|(.*/)?\\.\\.(/|$))[^\\x00-\\x1f\\x7f\\\\]+",
+            expects = "a folder inside the project, written with / and without ..")
+        @Nullable String memberProject,
     @Key("Commands that must succeed on a fresh build before it is published.")
         List<InstallCheck> checks,
     @Key("The cases that certify an installed tree.") List<SmokeCase> smoke)
@@ -51,6 +57,11 @@ public record Project(
             "environment",
             variable);
       }
+    }
+    if (memberProject != null
+        && packages.stream().noneMatch(p -> p.builder() == BuilderKind.MAVEN)) {
+      mistakes.add(
+          "a member project needs jars, and no package has \"builder: maven\".", "memberProject");
     }
     checkUnique("checks", checks.stream().map(InstallCheck::name).toList(), mistakes);
     checkUnique("smoke", smoke.stream().map(SmokeCase::name).toList(), mistakes);

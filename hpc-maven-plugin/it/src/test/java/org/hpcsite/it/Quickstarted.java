@@ -1,6 +1,10 @@
 package org.hpcsite.it;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.hpcsite.files.Folders;
 
@@ -10,9 +14,7 @@ record Quickstarted(Sandbox user, Run run) {
 
   static synchronized Quickstarted get() {
     if (shared == null) {
-      Path base = Path.of("target/quickstart").toAbsolutePath();
-      Folders.delete(base);
-      Sandbox user = Sandbox.withCheckout(base);
+      Sandbox user = Sandbox.withCheckout(openFolder());
       // With no settings of ours, only the checkout's POM can say what "hpc:" means.
       Stream<String> options =
           user.options().stream().filter(word -> word.equals("-B") || word.startsWith("-D"));
@@ -22,5 +24,16 @@ record Quickstarted(Sandbox user, Run run) {
     }
     shared.run.succeeded();
     return shared;
+  }
+
+  /** Other accounts read this store, and the checkout may lie in a home that is closed to them. */
+  private static Path openFolder() {
+    try {
+      Path folder = Files.createTempDirectory("quickstart");
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> Folders.delete(folder)));
+      return Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -2,6 +2,7 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +11,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.host.BuiltJars;
 import org.hpcsite.engine.host.Host;
+import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.store.members.MemberPoms;
 import org.hpcsite.store.repository.Coordinates;
 import org.hpcsite.store.repository.Pom;
 
@@ -48,23 +51,12 @@ final class MavenBuilder implements Builder {
     UnaryOperator<Coordinates> published =
         c -> own.contains(c) ? c.withVersion(stage.version()) : c;
     Path repository = stage.folder().repository();
-    for (BuiltJars.Download download : jars.downloads()) {
-      if (download.coordinates().version().endsWith("SNAPSHOT")) {
-        throw new HpcException(
-            "The package "
-                + pack.name()
-                + " depends on "
-                + download.coordinates()
-                + ", and a store holds no SNAPSHOT. Depend on a released version.");
-      }
-      Folders.copyFile(
-          download.file(),
-          download.coordinates().file(repository, download.classifier(), download.extension()));
-    }
+    Resolved.of(jars.downloads()).copyTo(repository, "The package " + pack.name());
     for (BuiltJars.Module module : jars.modules()) {
       Folders.copyFile(
           module.jar(), published.apply(module.coordinates()).file(repository, "", "jar"));
     }
+    List<Pom.Dependency> pinned = new ArrayList<>();
     for (BuiltJars.Module module : jars.modules()) {
       Coordinates coordinates = published.apply(module.coordinates());
       List<Pom.Dependency> classPath =
@@ -77,14 +69,34 @@ final class MavenBuilder implements Builder {
       new Pom(coordinates, "jar", classPath).writeTo(repository);
       addToTree(coordinates, "", stage.folder());
       classPath.forEach(d -> addToTree(d.coordinates(), d.classifier(), stage.folder()));
+      pinned.add(new Pom.Dependency(coordinates, "", "compile"));
+      pinned.addAll(classPath);
     }
+    MemberPoms.writeBom(bomOf(pinned.get(0).coordinates()), distinct(pinned), repository);
+  }
+
+  private static Coordinates bomOf(Coordinates jar) {
+    return new Coordinates(jar.groupId(), jar.artifactId() + "-bom", jar.version());
+  }
+
+  /** Two modules may need one jar in different scopes, and a BOM names it once. */
+  private static List<Pom.Dependency> distinct(List<Pom.Dependency> jars) {
+    return jars.stream()
+        .map(jar -> new Pom.Dependency(jar.coordinates(), jar.classifier(), "compile"))
+        .distinct()
+        .toList();
   }
 
   private BuiltJars build(ProjectPackage pack, Stage stage) {
     Path source = stage.scratch().resolve(pack.name());
     Folders.copy(stage.folder().source(), source);
-    BuildStep.run(title(pack), command(pack, source), stage.log(), stage.console());
-    return host.collectJars(source, source.resolve(pack.path()).normalize());
+    Path list = stage.scratch().resolve("." + pack.name() + ".resolved");
+    Command command = host.recording(command(pack, source), list, List.of());
+    BuildStep.run(title(pack), command, stage.log(), stage.console());
+    BuiltJars jars = host.collectJars(source, source.resolve(pack.path()).normalize());
+    Resolved.read(List.of(list)).write(stage.resolvedLists().resolve(pack.name() + ".build"));
+    Resolved.of(jars.downloads()).write(stage.resolvedLists().resolve(pack.name() + ".run"));
+    return jars;
   }
 
   private Command command(ProjectPackage pack, Path source) {

@@ -3,6 +3,7 @@ package org.hpcsite.engine.host;
 import java.nio.file.Path;
 import java.util.List;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.store.repository.Coordinates;
 
 /** The engine's way to Maven. It exists on the login node only: a job never has one. */
 public interface Host {
@@ -17,4 +18,30 @@ public interface Host {
 
   /** Finds the jars that {@link #jarCommand} has built, and resolves what they need at run time. */
   BuiltJars collectJars(Path sourceRoot, Path packageFolder);
+
+  /** Returns the command that starts Maven with this user's settings and local repository. */
+  Command maven();
+
+  /** Returns a host whose commands start the Maven in this folder. */
+  Host withMaven(Path home);
+
+  /**
+   * Makes a Maven command list each file that it takes from a repository, for {@link
+   * Resolved#read}.
+   *
+   * @param first repository folders that outrank all others; their files are not listed or cached
+   */
+  Command recording(Command maven, Path list, List<Path> first);
+
+  /** Returns the plugin that is running. */
+  Plugin plugin();
+
+  /** Resolves all that any supported Maven needs to run the plugin. */
+  Resolved resolvePlugin();
+
+  /** Resolves one file, without its POM. */
+  Path resolve(Coordinates coordinates, String classifier, String extension);
+
+  /** A Maven plugin, with its own jar. */
+  record Plugin(Coordinates coordinates, String prefix, Path jar) {}
 }

@@ -10,6 +10,7 @@ import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.members.Members;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
@@ -33,6 +34,7 @@ public final class Installer {
   private final PlanJobs planJobs;
   private final Path scratch;
   private final List<InstalledTree> current = new ArrayList<>();
+  private final List<Wanted> asked = new ArrayList<>();
 
   /** A backend that has passed every check and has to be built. */
   private record Order(Allocation allocation, InstallPlan plan) {}
@@ -73,6 +75,7 @@ public final class Installer {
     }
     if (session.request().waitForJobs()) {
       planJobs.finish(jobs);
+      proveForMembers();
     } else {
       console.info(
           "Not waiting: the install finishes by itself. The same command reattaches, and mvn hpc:status shows it.");
@@ -89,11 +92,19 @@ public final class Installer {
     if (!current.stream().allMatch(new ModuleFolder(store)::offers)) {
       Modulefiles.refresh(store, console);
     }
+    proveForMembers();
+  }
+
+  private void proveForMembers() {
+    if (!options.verify()) {
+      asked.forEach(wanted -> new Members(session, console).prove(wanted.target(), wanted.tree()));
+    }
   }
 
   private Optional<Order> order(Target target) {
     Allocation allocation = planner.allocation(target);
     Wanted wanted = Wanted.of(session, target, Locking.current(session, target, console));
+    asked.add(wanted);
     if (!options.fresh() && !options.verify() && isInstalled(wanted)) {
       console.info(
           wanted.tree()
@@ -155,6 +166,7 @@ public final class Installer {
         .source()
         .packages(plan.target())
         .forEach(pack -> planner.builder(pack).stage(pack, stage));
+    new Members(session, console).stage(plan.tree(), stage, plan.verify());
     planner
         .javaModules(plan.target())
         .ifPresent(modules -> planner.runtimes().provide(modules, console));

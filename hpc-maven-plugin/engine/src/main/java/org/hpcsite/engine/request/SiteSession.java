@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hpcsite.engine.host.Host;
 import org.hpcsite.engine.slurm.LoginNode;
+import org.hpcsite.engine.source.BundledSource;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.problem.HpcException;
@@ -149,8 +150,11 @@ public final class SiteSession {
     boolean placed = recipe.root() != null;
     if (selection.tag() != null) {
       Path cache = placed ? work().tags() : new WorkRoot(user.cache()).tags();
+      String tag = selection.tag();
       return ProjectSource.of(
-          Source.tagged(request.folder(), selection.tag(), cache), host::versionOf);
+          BundledSource.in(request.folder(), tag)
+              .orElseGet(() -> Source.tagged(request.folder(), tag, cache)),
+          host::versionOf);
     }
     if (!hasProject()) {
       throw new HpcException(

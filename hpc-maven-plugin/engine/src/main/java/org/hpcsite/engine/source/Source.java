@@ -85,7 +85,7 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
   }
 
-  private static String digest(Path folder, List<String> files) {
+  static String digest(Path folder, List<String> files) {
     List<String> parts = new ArrayList<>();
     files.forEach(name -> parts.addAll(List.of(name, fingerprint(folder.resolve(name)))));
     return Sha256.ofAll(parts);

@@ -4,15 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.maven.RepositoryUtils;
 import org.apache.maven.model.DependencyManagement;
 import org.apache.maven.project.MavenProject;
-import org.eclipse.aether.AbstractRepositoryListener;
-import org.eclipse.aether.DefaultRepositoryCache;
-import org.eclipse.aether.DefaultRepositorySystemSession;
-import org.eclipse.aether.DefaultSessionData;
-import org.eclipse.aether.RepositoryEvent;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
@@ -25,39 +19,24 @@ import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.repository.Coordinates;
 import org.hpcsite.store.repository.Pom;
 
-/**
- * Resolves the run-time class paths of built modules, and notes every file that this touches: an
- * offline member needs the parents and imports of each dependency's POM too.
- */
+/** Resolves the run-time class paths of built modules, and notes every file that this touches. */
 final class JarCollector {
   private static final Set<String> RUN_TIME = Set.of("compile", "runtime");
 
   private final MavenHost host;
   private final Reactor reactor;
-  private final DefaultRepositorySystemSession session;
-  private final Map<String, BuiltJars.Download> downloads = new ConcurrentSkipListMap<>();
+  private final NotingSession noting;
   private final Map<Coordinates, BuiltJars.Module> modules = new LinkedHashMap<>();
 
   JarCollector(MavenHost host, Reactor reactor) {
     this.host = host;
     this.reactor = reactor;
-    session = new DefaultRepositorySystemSession(host.session().getRepositorySession());
-    session.setWorkspaceReader(new ReactorWorkspace(reactor));
-    // What the outer build has cached would be used without an event.
-    session.setCache(new DefaultRepositoryCache());
-    session.setData(new DefaultSessionData());
-    session.setRepositoryListener(
-        new AbstractRepositoryListener() {
-          @Override
-          public void artifactResolved(RepositoryEvent event) {
-            note(event.getArtifact());
-          }
-        });
+    noting = new NotingSession(host, new ReactorWorkspace(reactor));
   }
 
   BuiltJars collect(List<MavenProject> chosen) {
     chosen.forEach(this::add);
-    return new BuiltJars(List.copyOf(modules.values()), List.copyOf(downloads.values()));
+    return new BuiltJars(List.copyOf(modules.values()), noting.downloads());
   }
 
   private void add(MavenProject module) {
@@ -93,7 +72,7 @@ final class JarCollector {
     try {
       return host
           .resolver()
-          .resolveDependencies(session, new DependencyRequest(request, atRunTime))
+          .resolveDependencies(noting.session(), new DependencyRequest(request, atRunTime))
           .getArtifactResults()
           .stream()
           .filter(result -> result.getArtifact().getExtension().equals("jar"))
@@ -105,29 +84,12 @@ final class JarCollector {
   }
 
   private Dependency convert(org.apache.maven.model.Dependency dependency) {
-    return RepositoryUtils.toDependency(dependency, session.getArtifactTypeRegistry());
-  }
-
-  private void note(Artifact artifact) {
-    if (artifact.getFile() != null && reactor.find(artifact).isEmpty()) {
-      downloads.put(
-          artifact.toString(),
-          new BuiltJars.Download(
-              coordinates(artifact),
-              artifact.getClassifier(),
-              artifact.getExtension(),
-              artifact.getFile().toPath()));
-    }
+    return RepositoryUtils.toDependency(dependency, noting.session().getArtifactTypeRegistry());
   }
 
   private static Pom.Dependency dependency(ArtifactResult result) {
     Artifact artifact = result.getArtifact();
     String scope = result.getRequest().getDependencyNode().getDependency().getScope();
-    return new Pom.Dependency(coordinates(artifact), artifact.getClassifier(), scope);
-  }
-
-  private static Coordinates coordinates(Artifact artifact) {
-    return new Coordinates(
-        artifact.getGroupId(), artifact.getArtifactId(), artifact.getBaseVersion());
+    return new Pom.Dependency(NotingSession.coordinates(artifact), artifact.getClassifier(), scope);
   }
 }

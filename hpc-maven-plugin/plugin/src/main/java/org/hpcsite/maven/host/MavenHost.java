@@ -14,23 +14,43 @@ import org.apache.maven.project.ProjectBuilder;
 import org.eclipse.aether.RepositorySystem;
 import org.hpcsite.engine.host.BuiltJars;
 import org.hpcsite.engine.host.Host;
+import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.store.repository.Coordinates;
 import org.jspecify.annotations.Nullable;
 
-/** The running Maven, with its settings and local repository. */
+/**
+ * The running Maven, with its settings and local repository.
+ *
+ * @param home the Maven that nested builds start
+ */
 public record MavenHost(
     MavenSession session,
-    PluginDescriptor plugin,
+    PluginDescriptor descriptor,
     ProjectBuilder projects,
-    RepositorySystem resolver)
+    RepositorySystem resolver,
+    Path home)
     implements Host {
 
   private static final String FIXED_TIME = "2026-01-01T00:00:00Z";
 
+  public MavenHost(
+      MavenSession session,
+      PluginDescriptor descriptor,
+      ProjectBuilder projects,
+      RepositorySystem resolver) {
+    this(
+        session,
+        descriptor,
+        projects,
+        resolver,
+        Path.of(session.getSystemProperties().getProperty("maven.home")));
+  }
+
   @Override
   public List<Path> engineJars() {
-    return plugin.getArtifacts().stream()
-        .filter(artifact -> !artifact.getArtifactId().equals(plugin.getArtifactId()))
+    return descriptor.getArtifacts().stream()
+        .filter(artifact -> !artifact.getArtifactId().equals(descriptor.getArtifactId()))
         // Maven 3.8 adds plexus-utils to every plugin.
         .filter(artifact -> !artifact.getArtifactId().equals("plexus-utils"))
         .map(Artifact::getFile)
@@ -72,10 +92,38 @@ public record MavenHost(
         .collect(Collectors.joining(","));
   }
 
-  /** Returns the command that starts this same Maven, on the same JDK and repositories. */
-  private Command maven() {
+  @Override
+  public Host withMaven(Path otherHome) {
+    return new MavenHost(session, descriptor, projects, resolver, otherHome);
+  }
+
+  @Override
+  public Command recording(Command maven, Path list, List<Path> first) {
+    return RecorderExtension.add(maven, list, first);
+  }
+
+  @Override
+  public Plugin plugin() {
+    return new Plugin(
+        new Coordinates(
+            descriptor.getGroupId(), descriptor.getArtifactId(), descriptor.getVersion()),
+        descriptor.getGoalPrefix(),
+        descriptor.getPluginArtifact().getFile().toPath());
+  }
+
+  @Override
+  public Resolved resolvePlugin() {
+    return new PluginCollector(this).withDependencies(plugin().coordinates());
+  }
+
+  @Override
+  public Path resolve(Coordinates coordinates, String classifier, String extension) {
+    return new PluginCollector(this).file(coordinates, classifier, extension);
+  }
+
+  @Override
+  public Command maven() {
     MavenExecutionRequest request = session.getRequest();
-    Path home = Path.of(session.getSystemProperties().getProperty("maven.home"));
     Command command =
         Command.of(home.resolve("bin/mvn").toString(), "-B", "-ntp")
             .plus("-Dmaven.repo.local=" + session.getLocalRepository().getBasedir())

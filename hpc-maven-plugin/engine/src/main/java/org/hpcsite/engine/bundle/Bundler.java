@@ -1,0 +1,185 @@
+package org.hpcsite.engine.bundle;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.build.Stage;
+import org.hpcsite.engine.build.StageFolder;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.host.Resolved;
+import org.hpcsite.engine.members.Kit;
+import org.hpcsite.engine.members.MemberProject;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.toolchain.LockFiles;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.BuilderKind;
+import org.hpcsite.store.TreeName;
+import org.hpcsite.store.bundle.Bundle;
+import org.hpcsite.store.bundle.BundleManifest;
+import org.hpcsite.store.repository.MavenRepository;
+import org.jspecify.annotations.Nullable;
+
+/** The body of {@code hpc:bundle}. */
+public final class Bundler {
+  private final SiteSession session;
+  private final Console console;
+  private final ProjectSource source;
+  private final String name;
+  private final Path scratch;
+  private final Bundle bundle;
+
+  private Bundler(SiteSession session, Console console) {
+    this.session = session;
+    this.console = console;
+    source = session.source();
+    name = source.project().name() + "-" + source.version() + "-bundle";
+    scratch = session.work().temporary().resolve("bundle-" + UUID.randomUUID());
+    bundle = new Bundle(scratch.resolve(name));
+  }
+
+  /**
+   * Writes the archive.
+   *
+   * @param output the archive or its folder; null for the project's target folder
+   * @param jdk the JDK to include, if any
+   */
+  public static void run(
+      SiteSession session, @Nullable Path output, @Nullable Path jdk, Console console) {
+    String tag = session.request().selection().tag();
+    if (tag == null) {
+      throw new HpcException(
+          "A bundle holds a release, and no tag was given. Add -Dhpc.tag=TAG (git tag lists them).");
+    }
+    if (jdk != null) {
+      BundledJdk.require(jdk);
+    }
+    Bundler bundler = new Bundler(session, console);
+    Path archive = bundler.archive(output);
+    try {
+      bundler.fill(tag, jdk);
+      console.step("Packing the archive", () -> bundler.pack(archive));
+    } finally {
+      Folders.delete(bundler.scratch);
+    }
+    bundler.announce(archive, jdk != null);
+  }
+
+  private Path archive(@Nullable Path output) {
+    if (output == null || Files.isDirectory(output)) {
+      Path folder = output == null ? session.request().folder().resolve("target") : output;
+      return folder.resolve(name + ".tar.gz");
+    }
+    if (!output.toString().matches(".*\\.(tar\\.gz|tgz)")) {
+      throw new HpcException(
+          "-Dhpc.output must be a folder or end in .tar.gz, but is " + output + ". Correct it.");
+    }
+    return output;
+  }
+
+  private void fill(String tag, @Nullable Path jdk) {
+    source.source().captureTo(bundle.source());
+    Kit kit = Kit.provide(session, console);
+    Path artifacts = scratch.resolve("artifacts");
+    resolveBuilds(kit).forEach(resolved -> resolved.copyTo(artifacts, "The build"));
+    new MavenRepository(bundle.repository()).add(artifacts);
+    kit.addTo(bundle.repository());
+    Folders.copy(kit.maven(), bundle.maven());
+    copyLocks();
+    if (jdk != null) {
+      console.step("Copying the JDK " + jdk, () -> BundledJdk.copy(jdk, bundle.jdk()));
+    }
+    bundle.seal(
+        new BundleManifest(
+            source.project().name(),
+            source.version(),
+            source.identity(),
+            kit.plugin().coordinates().toString()),
+        Shell.quote(tag));
+  }
+
+  /**
+   * Does an install's work of the login node, and returns what it took. It uses the bundled Maven,
+   * since each Maven has its own default versions for the plugins that a POM does not pin.
+   */
+  private List<Resolved> resolveBuilds(Kit kit) {
+    Optional<MemberProject> member =
+        MemberProject.in(bundle.source(), source.project().memberProject());
+    StageFolder folder = new StageFolder(scratch.resolve("stage"));
+    Folders.copy(bundle.source(), folder.source());
+    Path log = session.work().log(name);
+    Folders.delete(log);
+    Stage stage = new Stage(folder, source.version(), scratch.resolve("builds"), log, console);
+    Map<BuilderKind, Builder> builders = Builder.all(session.host().withMaven(kit.maven()));
+    source
+        .project()
+        .packages()
+        .forEach(pack -> requireNonNull(builders.get(pack.builder())).stage(pack, stage));
+    List<Resolved> all =
+        new ArrayList<>(List.of(Resolved.read(Folders.list(stage.resolvedLists()))));
+    TreeName tree = new TreeName(source.project().name(), source.version(), "cpu");
+    member.ifPresent(
+        project -> all.add(project.capture(session, kit, tree, folder.repository(), console)));
+    return all;
+  }
+
+  /** A lock of the site local describes this workstation, and would be refused on any other. */
+  private void copyLocks() {
+    for (Path lock : Folders.list(session.request().folder().resolve(LockFiles.FOLDER))) {
+      String file = String.valueOf(lock.getFileName());
+      if (file.endsWith(".json") && !file.startsWith("local-")) {
+        AtomicFiles.copy(lock, bundle.locks().resolve(file));
+      }
+    }
+  }
+
+  /**
+   * Leaves out this user's name, umask and clock. Most of the bytes are jars, which pack no
+   * further.
+   */
+  private void pack(Path archive) {
+    Command tar =
+        Command.of("tar", "--create", "--use-compress-program=gzip -n --fast", "--sort=name")
+            .plus(
+                "--owner=0",
+                "--group=0",
+                "--numeric-owner",
+                "--mode=u+w,go=rX",
+                "--mtime=@946684800")
+            .without(Pattern.compile("TAR_OPTIONS|GZIP"))
+            .in(scratch);
+    AtomicFiles.replace(archive, draft -> Processes.output(tar.plus("--file=" + draft, name)));
+  }
+
+  private void announce(Path archive, boolean hasJdk) {
+    console.info(
+        "Wrote "
+            + archive
+            + " ("
+            + (archive.toFile().length() >> 20)
+            + " MiB, "
+            + (hasJdk ? "with a JDK" : "no JDK: -Dhpc.jdk adds one")
+            + ")");
+    console.info("SHA-256: " + Sha256.of(archive));
+    console.info(
+        "On the cluster: tar -xf "
+            + Shell.quote(String.valueOf(archive.getFileName()))
+            + " && "
+            + name
+            + "/install -Dsite=SITE -Dhpc.root=FOLDER");
+  }
+}

@@ -1,0 +1,5 @@
+format: 1
+name: gauge
+packages:
+  - {name: gauge, builder: maven, path: .}
+memberProject: member

@@ -1,0 +1,68 @@
+package org.hpcsite.maven.host;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.repository.RemoteRepository;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.hpcsite.engine.host.Resolved;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.repository.Coordinates;
+
+/** Resolves from the repositories that plugins come from. */
+record PluginCollector(MavenHost host) {
+  /** Maven 3.8 adds it to every plugin that has no plexus-utils of its own, and 3.9 does not. */
+  private static final Coordinates ADDED_BY_OLDER_MAVEN =
+      new Coordinates("org.codehaus.plexus", "plexus-utils", "1.1");
+
+  Resolved withDependencies(Coordinates plugin) {
+    NotingSession noting = new NotingSession(host, null);
+    for (Coordinates root : List.of(plugin, ADDED_BY_OLDER_MAVEN)) {
+      CollectRequest request =
+          new CollectRequest(new Dependency(artifact(root, "", "jar"), null), repositories());
+      try {
+        host.resolver().resolveDependencies(noting.session(), new DependencyRequest(request, null));
+      } catch (RepositoryException e) {
+        throw unresolved(root, e);
+      }
+    }
+    return Resolved.of(noting.downloads());
+  }
+
+  Path file(Coordinates coordinates, String classifier, String extension) {
+    ArtifactRequest request =
+        new ArtifactRequest(artifact(coordinates, classifier, extension), repositories(), null);
+    try {
+      return host.resolver()
+          .resolveArtifact(host.session().getRepositorySession(), request)
+          .getArtifact()
+          .getFile()
+          .toPath();
+    } catch (RepositoryException e) {
+      throw unresolved(coordinates, e);
+    }
+  }
+
+  private List<RemoteRepository> repositories() {
+    return host.session().getCurrentProject().getRemotePluginRepositories();
+  }
+
+  private static Artifact artifact(Coordinates c, String classifier, String extension) {
+    return new DefaultArtifact(c.groupId(), c.artifactId(), classifier, extension, c.version());
+  }
+
+  private static HpcException unresolved(Coordinates coordinates, RepositoryException cause) {
+    return new HpcException(
+        "Members need "
+            + coordinates
+            + " in the store, and Maven cannot resolve it. "
+            + cause.getMessage()
+            + "\nRun this once with a network and without -o, or from a bundle (mvn hpc:bundle).",
+        cause);
+  }
+}

@@ -1,0 +1,45 @@
+package org.hpcsite.maven.host;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.problem.HpcException;
+
+/** Puts the {@link Recorder} into a nested Maven. */
+final class RecorderExtension {
+  // By name, since Maven hides EventSpy from plugins: loading the class here would fail.
+  private static final String RECORDER = "org.hpcsite.maven.host.Recorder";
+  private static final String ROLE = "org.apache.maven.eventspy.EventSpy";
+
+  private RecorderExtension() {}
+
+  /** Writes the extension into a folder beside the list, and adds it to the command. */
+  static Command add(Command maven, Path list, List<Path> first) {
+    Path folder = list.resolveSibling(".recorder");
+    String classFile = RECORDER.replace('.', '/') + ".class";
+    try (InputStream in =
+        requireNonNull(RecorderExtension.class.getResourceAsStream("/" + classFile))) {
+      AtomicFiles.write(folder.resolve(classFile), in.readAllBytes());
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + classFile + " from the plugin", e);
+    }
+    AtomicFiles.write(
+        folder.resolve("META-INF/plexus/components.xml"),
+        """
+        <component-set><components><component>
+          <role>%s</role><role-hint>hpc-recorder</role-hint><implementation>%s</implementation>
+        </component></components></component-set>
+        """
+            .formatted(ROLE, RECORDER));
+    return maven
+        .plus("-Dmaven.ext.class.path=" + folder)
+        .with(Recorder.LIST, list.toString())
+        .with(Recorder.FIRST, first.stream().map(Path::toString).collect(Collectors.joining("\n")));
+  }
+}

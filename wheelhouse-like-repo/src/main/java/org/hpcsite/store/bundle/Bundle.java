@@ -1,0 +1,96 @@
+package org.hpcsite.store.bundle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+
+/** An unpacked bundle. */
+public record Bundle(Path folder) {
+  public Path manifest() {
+    return folder.resolve("bundle.json");
+  }
+
+  public Path source() {
+    return folder.resolve("source");
+  }
+
+  /** Holds the locks as they were bundled. The first run copies them to where they can change. */
+  public Path locks() {
+    return folder.resolve("locks");
+  }
+
+  /** Serves Maven as its local repository. */
+  public Path repository() {
+    return folder.resolve("repository");
+  }
+
+  public Path maven() {
+    return folder.resolve("maven");
+  }
+
+  public Path jdk() {
+    return folder.resolve("jdk");
+  }
+
+  /**
+   * Completes a bundle whose other files are all in place.
+   *
+   * @param quotedTag the release's tag, as one word of a shell
+   */
+  public void seal(BundleManifest manifest, String quotedTag) {
+    BundleManifest.FILE.write(manifest(), manifest);
+    for (String name : Folders.files(repository())) {
+      // A local repository's own metadata goes by another name than a remote one's.
+      if (name.endsWith("/maven-metadata.xml")) {
+        Path metadata = repository().resolve(name);
+        Folders.copyFile(metadata, metadata.resolveSibling("maven-metadata-local.xml"));
+      }
+    }
+    AtomicFiles.write(folder.resolve("settings.xml"), resource("settings.xml"));
+    writeScript("install", resource("install.sh"));
+    writeScript("mvn", resource("mvn.sh").replace("@TAG@", quotedTag));
+    writeChecksums();
+  }
+
+  /** The list ends with its own checksum, or one that is cut short would pass. */
+  private void writeChecksums() {
+    StringBuilder list = new StringBuilder();
+    for (String name : Folders.files(folder)) {
+      Path file = folder.resolve(name);
+      if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+        // sha256sum marks a line whose name has escapes with a leading backslash.
+        String escaped = name.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+        list.append((escaped.equals(name) ? "" : "\\") + Sha256.of(file) + "  " + escaped + "\n");
+      }
+    }
+    AtomicFiles.write(
+        folder.resolve("SHA256SUMS"), list + "# " + Sha256.of(list.toString()) + "\n");
+  }
+
+  private void writeScript(String name, String text) {
+    AtomicFiles.replace(
+        folder.resolve(name),
+        draft -> {
+          Files.writeString(draft, text);
+          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
+        });
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(Bundle.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw HpcException.cannot("read the resource " + name, e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package org.hpcsite.store.members;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.text.StringEscapeUtils;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.store.repository.Coordinates;
+import org.hpcsite.store.repository.Pom;
+
+/** Writes the files of a repository that members' builds start from. */
+public final class MemberPoms {
+  /** Members cache it for ever: other content takes another version, and both are published. */
+  private static final Coordinates PARENT =
+      new Coordinates("org.hpcsite", "hpc-member-parent", "1");
+
+  private MemberPoms() {}
+
+  /** Writes the parent POM, which pins the plugins and JUnit. */
+  public static void writeParent(Path repository) {
+    AtomicFiles.write(PARENT.file(repository, "", "pom"), StoreMaven.resource("parent-1.xml"));
+  }
+
+  /** Writes a bill of materials, which pins a package's jars and all that they need. */
+  public static void writeBom(Coordinates bom, List<Pom.Dependency> jars, Path repository) {
+    StringBuilder entries = new StringBuilder();
+    for (Pom.Dependency jar : jars) {
+      String classifier = jar.classifier().isEmpty() ? "" : element("classifier", jar.classifier());
+      String body = elements(jar.coordinates()) + classifier;
+      entries.append(("<dependency>\n" + body.indent(2) + "</dependency>").indent(6));
+    }
+    AtomicFiles.write(
+        bom.file(repository, "", "pom"),
+        """
+        <?xml version="1.0" encoding="UTF-8"?>
+        %s
+        <project xmlns="http://maven.apache.org/POM/4.0.0">
+          <modelVersion>4.0.0</modelVersion>
+        %s  <packaging>pom</packaging>
+          <dependencyManagement>
+            <dependencies>
+        %s    </dependencies>
+          </dependencyManagement>
+        </project>
+        """
+            .formatted(Pom.MARK, elements(bom).indent(2), entries));
+  }
+
+  /**
+   * Writes the metadata by which Maven finds a plugin from its prefix.
+   *
+   * @return the file
+   */
+  public static Path writePrefix(String prefix, Coordinates plugin, Path repository) {
+    Path file =
+        repository.resolve(plugin.groupId().replace('.', '/')).resolve("maven-metadata.xml");
+    String entry = element("prefix", prefix) + element("artifactId", plugin.artifactId());
+    AtomicFiles.write(
+        file,
+        """
+        <?xml version="1.0" encoding="UTF-8"?>
+        <metadata>
+          <plugins>
+            <plugin>
+        %s    </plugin>
+          </plugins>
+        </metadata>
+        """
+            .formatted(entry.indent(6)));
+    return file;
+  }
+
+  private static String elements(Coordinates coordinates) {
+    return element("groupId", coordinates.groupId())
+        + element("artifactId", coordinates.artifactId())
+        + element("version", coordinates.version());
+  }
+
+  private static String element(String name, String text) {
+    return "<" + name + ">" + StringEscapeUtils.escapeXml10(text) + "</" + name + ">\n";
+  }
+}

@@ -1,0 +1,45 @@
+package org.hpcsite.store.members;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.store.Store;
+
+/**
+ * Notes what has been done for a store's members, so that no install repeats it. A receipt is
+ * written last, and counts only while all its files are there.
+ */
+public record Receipts(Store store) {
+  private static final VersionedFile<Receipt> FILE =
+      new VersionedFile<>("receipt", 1, Receipt.class, "Delete it, and run mvn hpc:install again.");
+
+  /**
+   * One piece of work.
+   *
+   * @param inputs a digest of all that decided it
+   * @param files what it put into the store, from the store's root
+   */
+  record Receipt(String inputs, List<String> files) {}
+
+  public Path folder() {
+    return store.root().resolve(".members");
+  }
+
+  /** Returns the inputs of this work, if it was done and nothing of it is missing. */
+  public Optional<String> find(String work) {
+    return FILE.readIfPresent(file(work))
+        .filter(found -> found.files().stream().map(store.root()::resolve).allMatch(Files::exists))
+        .map(Receipt::inputs);
+  }
+
+  public void write(String work, String inputs, List<Path> files) {
+    List<String> names = files.stream().map(f -> store.root().relativize(f).toString()).toList();
+    FILE.write(file(work), new Receipt(inputs, names));
+  }
+
+  private Path file(String work) {
+    return folder().resolve(work + ".json");
+  }
+}

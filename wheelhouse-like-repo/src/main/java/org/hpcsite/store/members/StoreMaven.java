@@ -1,0 +1,90 @@
+package org.hpcsite.store.members;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.repository.Coordinates;
+
+/**
+ * The store's own Maven, in ROOT/tools. Its script and its modulefile hold no path of the store.
+ */
+public record StoreMaven(Store store) {
+  /** Maven as its makers publish it, in a file with the classifier bin and the extension tar.gz. */
+  public static final Coordinates DISTRIBUTION =
+      new Coordinates("org.apache.maven", "apache-maven", "3.9.16");
+
+  public Path folder() {
+    return store.root().resolve("tools");
+  }
+
+  public Path command() {
+    return folder().resolve("bin/mvn");
+  }
+
+  /**
+   * Installs an unpacked distribution, or restores what is missing of it.
+   *
+   * @return all its files in the store
+   */
+  public List<Path> install(Path unpacked) {
+    String name = "maven-" + DISTRIBUTION.version();
+    Path home = Folders.createOnce(folder().resolve(name), draft -> Folders.copy(unpacked, draft));
+    List<Path> files = new ArrayList<>();
+    for (String file : Folders.files(unpacked)) {
+      if (!Files.exists(home.resolve(file))) {
+        AtomicFiles.copy(unpacked.resolve(file), home.resolve(file));
+      }
+      files.add(home.resolve(file));
+    }
+    AtomicFiles.link(folder().resolve("maven"), Path.of(name));
+    AtomicFiles.replace(
+        command(),
+        draft -> {
+          Files.write(draft, resource("mvn.sh"));
+          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
+        });
+    Path modulefile = store.modules().resolve("maven").resolve(DISTRIBUTION.version());
+    AtomicFiles.write(modulefile, resource("maven.tcl"));
+    files.addAll(List.of(command(), modulefile));
+    return files;
+  }
+
+  /** Lets members who have no JDK use this one where it is, unless the store has a copy of one. */
+  public void offerJdk(Path jdk) {
+    if (Folders.list(folder()).stream()
+        .noneMatch(entry -> String.valueOf(entry.getFileName()).startsWith("jdk-"))) {
+      nameJdk(jdk);
+    }
+  }
+
+  /** Lets members who have no JDK use a copy of this one. */
+  public void copyJdk(Path jdk) {
+    String name = "jdk-" + Sha256.of(jdk.resolve("release")).substring(0, 12);
+    Folders.createOnce(folder().resolve(name), draft -> Folders.copy(jdk, draft));
+    nameJdk(Path.of(name));
+  }
+
+  /** Not a link, which would lead a backup or a recursive chmod out of the store. */
+  private void nameJdk(Path jdk) {
+    AtomicFiles.write(folder().resolve("java-home"), jdk + "\n");
+  }
+
+  static byte[] resource(String name) {
+    try (InputStream in = requireNonNull(StoreMaven.class.getResourceAsStream(name), name)) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw HpcException.cannot("read the resource " + name, e);
+    }
+  }
+}
