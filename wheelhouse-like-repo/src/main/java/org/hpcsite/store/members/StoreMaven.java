@@ -56,7 +56,10 @@ public record StoreMaven(Store store) {
         });
     Path modulefile = store.modules().resolve("maven").resolve(DISTRIBUTION.version());
     AtomicFiles.write(modulefile, resource("maven.tcl"));
-    files.addAll(List.of(command(), modulefile));
+    // Lmod prefers the Lua file, and cannot read a Tcl one whose path holds a space.
+    Path forLmod = Path.of(modulefile + ".lua");
+    AtomicFiles.write(forLmod, resource("maven.lua"));
+    files.addAll(List.of(command(), folder().resolve("java-home"), modulefile, forLmod));
     return files;
   }
 
