@@ -63,6 +63,10 @@ public final class Percolation {
     return own << 33 | theirs << 2 | (periods + 1);
   }
 
+  private static long reversed(long link) {
+    return link(/* own= */ theirs(link), /* theirs= */ own(link), -periods(link));
+  }
+
   private static int own(long link) {
     return (int) (link >>> 33);
   }
@@ -112,7 +116,7 @@ public final class Percolation {
         long link = own << 33 | heard[peer][i + 1];
         if (link != previous && distinct.add(link)) {
           known.add(peer, link);
-          replies.add(peer, link(theirs(link), own, -periods(link)));
+          replies.add(peer, reversed(link));
         }
         previous = link;
       }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.hpcsite.percola.model.PercolaException;
 import org.hpcsite.percola.model.Sphere;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class SphereFile {
   private static final long LARGEST = 1L << 30;
   private static final List<String> NAMES = List.of("x", "y", "z", "r");
+
+  private static final Pattern LOST_NUMBER = Pattern.compile("#[A-Z/0]+[!?]|#N/A|(?i)-?(nan|inf)");
 
   /** Where x, y, z and the size are in a row, and what turns the size into a radius. */
   private record Columns(List<Integer> positions, int count, double toRadius) {}
@@ -47,12 +50,16 @@ public final class SphereFile {
     if (cells.stream().allMatch(String::isEmpty)) {
       return;
     }
-    boolean comment = text.stripLeading().startsWith("#");
-    int numbers = (int) cells.stream().filter(TableRow::isNumber).count();
+    boolean comment = text.stripLeading().startsWith("#") && !isLostNumber(cells.get(0));
+    long numbers =
+        cells.stream().filter(cell -> TableRow.isNumber(cell) || isLostNumber(cell)).count();
     if (numbers == 0 && (spheres.isEmpty() || !comment)) {
       Columns named = header(comment ? TableRow.cells(text.replaceFirst("#", "")) : cells, comment);
       if (named != null) {
         columns = named;
+      }
+      // A row of units may follow the header.
+      if (named != null || spheres.isEmpty()) {
         return;
       }
     }
@@ -67,8 +74,16 @@ public final class SphereFile {
     }
   }
 
+  // What a program or a spreadsheet writes in place of a number: #DIV/0! is not a comment.
+  private static boolean isLostNumber(String cell) {
+    return LOST_NUMBER.matcher(cell).matches();
+  }
+
   private static boolean isProse(List<String> cells) {
-    return cells.stream().filter(cell -> cell.matches(".*\\p{L}{3}.*")).count() > 1;
+    return cells.stream()
+            .filter(cell -> cell.matches(".*\\p{L}{3}.*") && !isLostNumber(cell))
+            .count()
+        > 1;
   }
 
   private @Nullable Columns header(List<String> cells, boolean comment) {

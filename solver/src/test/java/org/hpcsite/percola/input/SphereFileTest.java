@@ -32,7 +32,7 @@ class SphereFileTest {
       strings = {
         "0.5,0.25,0.75,0.125\n1,0,-0.1,0.2",
         "\ufeffx,y,z,r\r\n0.5,0.25,0.75,0.125\r\n\r\n1,0,-0.1,0.2\r\n,,,\r\n",
-        "Radius;Z;Y;X\n0,125;0,75;0,25;0,5\n0,2;-0,1;0;1\n",
+        "Radius;Z;Y;X\n-;-;-;-\n0,125;0,75;0,25;0,5\n0,2;-0,1;0;1\n",
         "Packing 7, made on 3 May\n\nid\tX (m)\ty\tz\tD\n1\t.5\t.25\t.75\t.25\n2\t1\t0\t-.1\t.4\n",
         "# r x y z\n  0.125  0.5  0.25  7.5D-1\n# a note\n 0.2 1 0 -1e-1\n",
         "0,5 0,25 0,75 0,125\r1 0 -0,1 0,2\r",
@@ -63,6 +63,8 @@ class SphereFileTest {
         ".5,.5,.5,.1~.5,.5,.5 | line 2: expected 4 columns, but found 3",
         "x,y,z,r~0,5,0,5,0,5,0,1 | line 2: expected 4 columns, but found 8",
         "1,.5,.5,.5,.1 | add a header",
+        "x,y,z,r~#DIV/0!,.5,.5,.1~.2,.2,.2,.1 | line 2: expected a number for x",
+        "nan,nan,nan,.1~.2,.2,.2,.1 | line 1: expected a number for x",
         ".5,.5,.5,NaN | expected a number for r",
         ".5,.5,.5,-.1 | line 1: A radius must be above 0",
         "16,16,16,0.5 | fractions of the box's side"
