@@ -47,7 +47,7 @@ interface Dialect {
   /** Prints a message on loading. */
   String say(String message);
 
-  /** Refuses to load. */
+  /** Refuses to load. Neither this nor the next two can be a step of {@link #reversibly}. */
   String refuse(String message);
 
   String refuseWithoutTree(String message);

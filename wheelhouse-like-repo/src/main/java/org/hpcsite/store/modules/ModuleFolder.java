@@ -7,12 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
@@ -31,6 +31,9 @@ public record ModuleFolder(Store store) {
 
   /** With no default, both systems would take the highest version, certified or not. */
   private static final String NO_DEFAULT = "no-certified-release";
+
+  private static final String DEFAULT_LINK = "default";
+  private static final Pattern PLAIN_PATH = Pattern.compile("[\\w/.+@=,-]+");
 
   /** A CPU build runs on any node, so it is the safer guess. */
   private static final Comparator<TreeName> PREFERENCE =
@@ -54,32 +57,34 @@ public record ModuleFolder(Store store) {
    */
   public void write(List<Offer> offers) {
     // In this order, so that a kill leaves no default that is missing or no longer certified.
-    Map<Path, String> files = new LinkedHashMap<>();
+    Set<Path> written = new HashSet<>();
     offers.stream()
         .collect(
             Collectors.groupingBy(
                 offer -> offer.tree().name().name(), TreeMap::new, Collectors.toList()))
-        .forEach((name, own) -> addDefault(name, own, files));
+        .forEach((name, own) -> writeDefault(name, own, written));
     for (Offer offer : offers) {
       if (offer.withdrawn()) {
-        files.put(store.notice(offer.tree().name()), offer.warning().orElseThrow() + "\n");
+        update(store.notice(offer.tree().name()), offer.warning().orElseThrow() + "\n", written);
       }
       for (Dialect dialect : DIALECTS) {
-        files.put(
+        update(
             store.modules().resolve(offer.module() + dialect.suffix()),
-            text(dialect, new Modulefile(offer, dialect).lines()));
+            text(dialect, new Modulefile(offer, dialect).lines()),
+            written);
       }
     }
-    files.forEach(
-        (file, text) -> {
-          if (!read(file).equals(text)) {
-            AtomicFiles.write(file, text);
-          }
-        });
-    removeAllBut(files.keySet());
+    removeAllBut(written);
   }
 
-  private void addDefault(String name, List<Offer> offers, Map<Path, String> files) {
+  private static void update(Path file, String text, Set<Path> written) {
+    if (!read(file).equals(text)) {
+      AtomicFiles.write(file, text);
+    }
+    written.add(file);
+  }
+
+  private void writeDefault(String name, List<Offer> offers, Set<Path> written) {
     Path folder = store.modules().resolve(name);
     Optional<String> chosen =
         offers.stream()
@@ -94,14 +99,24 @@ public record ModuleFolder(Store store) {
               + name
               + "` lists them.";
       for (Dialect dialect : DIALECTS) {
-        files.put(
+        update(
             folder.resolve(NO_DEFAULT + dialect.suffix()),
-            text(dialect, List.of(dialect.refuse(dialect.text(message)))));
+            text(dialect, List.of(dialect.refuse(dialect.text(message)))),
+            written);
       }
     }
-    files.put(
-        folder.resolve(".version"),
-        text(new Tcl(), List.of("set ModulesVersion " + Tcl.quote(chosen.orElse(NO_DEFAULT)))));
+    String version = chosen.orElse(NO_DEFAULT);
+    // Lmod fails on any Tcl file whose path it must quote. Both systems follow a link instead, but
+    // Environment Modules then lists the module as NAME/default.
+    if (PLAIN_PATH.matcher(folder.toString()).matches()) {
+      update(
+          folder.resolve(".version"),
+          text(new Tcl(), List.of("set ModulesVersion " + Tcl.quote(version))),
+          written);
+    } else {
+      AtomicFiles.link(folder.resolve(DEFAULT_LINK), Path.of(version));
+      written.add(folder.resolve(DEFAULT_LINK));
+    }
   }
 
   private void removeAllBut(Set<Path> kept) {
@@ -109,7 +124,9 @@ public record ModuleFolder(Store store) {
         .filter(file -> !kept.contains(file) && store.contains(file))
         .forEach(Folders::delete);
     for (Path folder : Folders.list(store.modules())) {
-      if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) && !AtomicFiles.isDraft(folder)) {
+      if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+          && !AtomicFiles.isDraft(folder)
+          && store.contains(folder)) {
         List<Path> files = Folders.list(folder);
         // A tree whose manifest is of a newer format is not offered, and must keep its module.
         if (files.stream()
@@ -122,11 +139,13 @@ public record ModuleFolder(Store store) {
                                 .resolve(folder.getFileName() + "-" + file.getFileName())))) {
           continue;
         }
-        // The default is first by name, and must be the last to go.
+        // The default must be the last to go.
         List<Path> stale =
             files.stream()
                 .filter(file -> !kept.contains(file) && read(file).contains(SIGNATURE))
-                .sorted(Comparator.reverseOrder())
+                .sorted(
+                    Comparator.comparing(
+                        file -> file.endsWith(DEFAULT_LINK) || file.endsWith(".version")))
                 .toList();
         stale.forEach(Folders::delete);
         if (!files.isEmpty() && stale.size() == files.size()) {

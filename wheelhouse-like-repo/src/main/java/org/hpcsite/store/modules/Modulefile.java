@@ -56,6 +56,7 @@ record Modulefile(Offer offer, Dialect dialect) {
         dialect.refuseWithoutTree(
             dialect.text(InstalledTree.moved(offer.module(), tree.originalRoot()))));
     lines.add(dialect.reversibly(steps));
+    tree.manifest().lock().loadedModules().forEach(module -> lines.add(require(module)));
     offer.warning().ifPresent(warning -> lines.add(dialect.say(dialect.text(warning))));
     return lines;
   }
@@ -83,15 +84,16 @@ record Modulefile(Offer offer, Dialect dialect) {
     modules
         .requested()
         .forEach(request -> steps.add(dialect.load(dialect.text(request.resolved()))));
-    // A site's module may have come to load another version of its own dependency.
-    for (PinnedModules.Loaded loaded : modules.loaded()) {
-      String message =
-          offer.module()
-              + " was built with the module "
-              + loaded.name()
-              + ", which did not load. Try after `module purge`; if the site has changed it, the tree must be installed again.";
-      steps.add(dialect.refuseWithoutModule(dialect.text(loaded.name()), dialect.text(message)));
-    }
+  }
+
+  /** A site's module may have come to load another version of its own dependency. */
+  private String require(PinnedModules.Loaded module) {
+    String message =
+        offer.module()
+            + " needs the module "
+            + module.name()
+            + ". Try after `module purge`, or see mvn hpc:status.";
+    return dialect.refuseWithoutModule(dialect.text(module.name()), dialect.text(message));
   }
 
   private String change(String variable, EnvironmentEntry entry) {

@@ -130,7 +130,7 @@ public final class Tcl implements Dialect {
 
   /** Tcl's own {@code error} would add a stack trace. */
   private static String refuseIf(String condition, String message) {
-    return onLoad(condition, "puts stderr " + message + "; exit 1");
+    return onLoad(condition, "puts stderr " + message + "; break");
   }
 
   private static String onLoad(String condition, String statement) {

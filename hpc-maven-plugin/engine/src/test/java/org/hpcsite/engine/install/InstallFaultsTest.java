@@ -1,0 +1,216 @@
+package org.hpcsite.engine.install;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.hpcsite.engine.EngineMain;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Completion;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
+import org.hpcsite.store.modules.ModuleFolder;
+import org.hpcsite.store.repository.MavenRepository;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An install job that is killed, or finds the disk full, at each of its steps in turn. */
+@Tag("slow")
+@Timeout(600)
+class InstallFaultsTest {
+  private static final int KILLED = 128 + 9;
+  private static final int PAGE = 4096;
+
+  @TempDir Path base;
+
+  /** Puts back the store as it was with version 1 alone. */
+  private void restore(Store store) {
+    Folders.list(store.root()).forEach(Folders::delete);
+    Processes.output(Command.of("cp", "-a", base + "/snapshot/.", store.root().toString()));
+  }
+
+  private TinyInstalls withFirstVersion(Path root) {
+    TinyInstalls tiny = new TinyInstalls(root, base.resolve("work"));
+    tiny.install("1");
+    Processes.output(Command.of("cp", "-a", root.toString(), base + "/snapshot"));
+    return tiny;
+  }
+
+  private static void requireRecovery(TinyInstalls tiny) {
+    assertThat(tiny.wholeVersions()).contains("1");
+    String first = tiny.store.link(new TreeName("tiny", "1", "cpu")) + "/bin/tiny";
+    assertThat(Processes.output(Command.of(first, "usable"))).isEqualTo("usable\n");
+    InstalledTree second = tiny.install("2");
+    assertThat(tiny.wholeVersions()).containsExactly("1", "2");
+    assertThat(new ModuleFolder(tiny.store).offers(second)).isTrue();
+    assertThat(Folders.list(Folders.parent(tiny.store.lock("publish")))).isEmpty();
+  }
+
+  @Test
+  void killAtAnyStepLeavesTheLastInstallUsableAndTheNextRunCompletes() {
+    TinyInstalls tiny = withFirstVersion(base.resolve("store"));
+    Path library = base.resolve("die.so");
+    Processes.output(
+        Command.of(
+            "cc",
+            "-shared",
+            "-fPIC",
+            "-o",
+            library.toString(),
+            "src/test/resources/org/hpcsite/engine/install/die.c"));
+    Path job = base.resolve("job");
+    Command engine =
+        Command.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData")
+            .plus(
+                "-cp",
+                System.getProperty("java.class.path"),
+                EngineMain.class.getName(),
+                InstallPlan.KIND,
+                job.toString())
+            .with(Map.of("LD_PRELOAD", library.toString(), "DIE_IN", tiny.store.root().toString()));
+    Set<List<String>> seen = new HashSet<>();
+    int step = 1;
+    for (; ; step++) {
+      restore(tiny.store);
+      InstallPlan.FILE.write(job.resolve(PlanJobs.PLAN), tiny.stage("2"));
+      Completion run = Processes.run(engine.with("DIE_AT", Integer.toString(step)));
+      if (run.succeeded()) {
+        break;
+      }
+      assertThat(run.exitCode()).as(run.all()).isEqualTo(KILLED);
+      seen.add(tiny.wholeVersions());
+      requireRecovery(tiny);
+    }
+    System.out.println("Killed at each of " + (step - 1) + " steps");
+    assertThat(seen)
+        .as("kills before and after the link")
+        .containsExactlyInAnyOrder(List.of("1"), List.of("1", "2"));
+  }
+
+  @Test
+  void fullDiskAtAnyStepLeavesTheLastInstallUsableAndTheNextRunCompletes() throws IOException {
+    Path disk = Folders.create(base.resolve("disk"));
+    // The small disk lives as long as this shell, in a mount namespace that no other process is in.
+    Process mount =
+        new ProcessBuilder(
+                "unshare",
+                "-rm",
+                "sh",
+                "-c",
+                "mount -t tmpfs -o size=1m,nr_inodes=100 disk \"$0\" && echo mounted && read -r _",
+                disk.toString())
+            .redirectErrorStream(true)
+            .start();
+    try {
+      assertThat(mount.inputReader(UTF_8).readLine())
+          .as("this test needs root, or user namespaces")
+          .isEqualTo("mounted");
+      Path inside = Path.of("/proc/" + mount.pid() + "/root" + disk);
+      TinyInstalls tiny = withFirstVersion(inside.resolve("store"));
+      Set<String> failures = new TreeSet<>();
+      // Files and folders take an inode each, and content takes pages.
+      for (int size : List.of(0, PAGE)) {
+        for (int room = 0; fails(tiny, inside.resolve("ballast"), size, room, failures); room++) {
+          assertThat(room).isLessThan(100);
+        }
+      }
+      System.out.println("Disk full at each of " + failures.size() + " steps");
+      assertThat(String.join("\n", failures))
+          .contains(
+              "env.sh",
+              "Copying",
+              "manifest.json",
+              "take the lock",
+              "repository/",
+              "trees/tiny-2-cpu",
+              "modules/tiny");
+    } finally {
+      mount.destroy();
+    }
+  }
+
+  /** Installs with room for just so many files, or pages, and returns whether that failed. */
+  private boolean fails(TinyInstalls tiny, Path ballast, int size, int room, Set<String> failures) {
+    restore(tiny.store);
+    Path other = Folders.create(ballast);
+    try {
+      if (size == 0) {
+        for (int n = 0; ; n++) {
+          Files.createFile(other.resolve("file" + n));
+        }
+      }
+      Files.write(
+          other.resolve("file"), new byte[(int) other.toFile().getUsableSpace() - room * size]);
+    } catch (IOException full) {
+      Folders.list(other).stream().limit(room).forEach(Folders::delete);
+    }
+    HpcException failure = catchThrowableOfType(HpcException.class, () -> tiny.install("2"));
+    Folders.delete(ballast);
+    if (failure == null) {
+      return false;
+    }
+    assertThat(failure).hasMessageContaining("No space left on device");
+    assertThat(tiny.wholeVersions()).contains("1");
+    if (failures.add(String.valueOf(failure.getMessage()).split(": ", 2)[0])) {
+      requireRecovery(tiny);
+    }
+    return true;
+  }
+
+  @Test
+  void jobsThatPublishAtOnceAllEndWholeAndAReaderSeesNothingElse() {
+    TinyInstalls tiny = withFirstVersion(base.resolve("store"));
+    List<InstallPlan> plans = Stream.of("2", "3", "4", "5").map(tiny::stage).toList();
+    CompletableFuture<Void> all =
+        CompletableFuture.allOf(
+            plans.stream()
+                .map(
+                    plan ->
+                        CompletableFuture.runAsync(
+                            new InstallJob(plan, TinyInstalls.QUIET)::run,
+                            job -> new Thread(job).start()))
+                .toArray(CompletableFuture[]::new));
+    while (!all.isDone()) {
+      for (InstalledTree tree :
+          tiny.store.installed(
+              unreadable -> {
+                throw unreadable;
+              })) {
+        assertThat(tree.evidentDamage()).isEmpty();
+        assertThat(
+                new MavenRepository(tiny.store.repository())
+                    .differences(tree.manifest().artifacts()))
+            .isEmpty();
+      }
+    }
+    all.join();
+    assertThat(tiny.wholeVersions()).containsExactly("1", "2", "3", "4", "5");
+    assertThat(Folders.files(tiny.store.modules()))
+        .filteredOn(file -> file.contains("-cpu"))
+        .hasSize(10);
+    assertThat(tiny.store.repository().resolve("org/hpcsite/site/tiny/maven-metadata.xml"))
+        .content()
+        .containsPattern("(\\s*<version>\\d</version>){5}");
+  }
+}

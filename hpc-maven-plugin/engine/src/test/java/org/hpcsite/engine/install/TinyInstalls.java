@@ -1,0 +1,113 @@
+package org.hpcsite.engine.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.build.StageFolder;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.WorkRoot;
+import org.hpcsite.engine.toolchain.Needs;
+import org.hpcsite.engine.toolchain.Toolchains;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.Tool;
+import org.hpcsite.site.Recipe;
+import org.hpcsite.site.Recipes;
+import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.SourceIdentity;
+import org.hpcsite.store.Store;
+import org.hpcsite.store.StoreAccess;
+import org.hpcsite.store.TreeName;
+import org.hpcsite.store.repository.MavenRepository;
+
+/** Real install jobs of a project whose whole build is one copy, with no Maven around them. */
+public final class TinyInstalls {
+  public static final Console QUIET =
+      Console.printingTo(new PrintStream(OutputStream.nullOutputStream()));
+  private static final Recipe SITE = Recipes.builtIn("local");
+  private static final Lock LOCK =
+      Toolchains.resolve(
+          SITE.target("cpu"), Path.of(System.getProperty("java.home")), new Needs(Set.of(Tool.CC)));
+
+  public final Store store;
+  private final WorkRoot work;
+
+  public TinyInstalls(Path root, Path work) {
+    store = new Store(root);
+    this.work = new WorkRoot(work);
+    new StoreAccess(store, SITE.sharing(), QUIET::warn).establish();
+  }
+
+  /** Stages a version of "tiny", which is a release unless its version says otherwise. */
+  public InstallPlan stage(String version) {
+    String inputs = Sha256.of(version);
+    String key = store.freeKey(inputs);
+    StageFolder stage = new StageFolder(work.stage(UUID.randomUUID().toString()));
+    AtomicFiles.write(
+        stage.source().resolve("hpc.yaml"),
+        "format: 1\nname: tiny\npackages: [{name: tiny, builder: cmake}]\n");
+    Path tree = store.build(key);
+    List<String> copy = List.of("install", "-D", "/bin/echo", tree.resolve("bin/tiny").toString());
+    return new InstallPlan(
+        SITE.target("cpu"),
+        LOCK,
+        new TreeName("tiny", version, "cpu"),
+        key,
+        false,
+        tree.toString(),
+        Map.of(),
+        inputs,
+        new SourceIdentity(
+            inputs, "commit", version.contains("-dev-") ? null : "v" + version, false),
+        store.root().toString(),
+        work.folder().toString(),
+        stage.folder().toString(),
+        work.build(version).toString(),
+        true,
+        null,
+        1,
+        List.of(new BuildStep("tiny", "Copying", copy)),
+        List.of());
+  }
+
+  public InstalledTree install(String version) {
+    InstallPlan plan = stage(version);
+    new InstallJob(plan, QUIET).run();
+    return store.find(plan.tree()).orElseThrow();
+  }
+
+  /** Requires that all that a reader can reach is whole: trees, artifacts and modules. */
+  public List<String> wholeVersions() {
+    List<InstalledTree> trees =
+        store.installed(
+            unreadable -> {
+              throw unreadable;
+            });
+    for (InstalledTree tree : trees) {
+      assertThat(tree.manifest().differences(tree.folder())).isEmpty();
+      assertThat(tree.manifest().artifacts()).hasSize(2);
+      assertThat(new MavenRepository(store.repository()).differences(tree.manifest().artifacts()))
+          .isEmpty();
+    }
+    List<String> versions = trees.stream().map(tree -> tree.name().version()).toList();
+    assertThat(Folders.files(store.modules()))
+        .filteredOn(file -> file.contains("-cpu"))
+        .allMatch(file -> versions.contains(file.replaceAll("^tiny/|-cpu.*", "")));
+    assertThat(Folders.files(store.repository()))
+        .filteredOn(file -> file.endsWith(".pom"))
+        .allSatisfy(
+            pom ->
+                assertThat(store.repository().resolve(pom.replace(".pom", "-local-cpu.jar")))
+                    .exists());
+    return versions;
+  }
+}

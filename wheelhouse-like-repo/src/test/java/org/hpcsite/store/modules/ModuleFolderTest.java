@@ -1,0 +1,245 @@
+package org.hpcsite.store.modules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.site.EnvironmentEntry;
+import org.hpcsite.store.Draft;
+import org.hpcsite.store.Publisher;
+import org.hpcsite.store.Store;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The modulefiles under both real module systems. */
+@Tag("slow")
+class ModuleFolderTest {
+  private static final String AWKWARD =
+      "a \"b\" 'c' $HOME `id` $(id) [exit] {d} }e ]] ]===] \\n \\ %s #f; é & <g> *";
+
+  @Test
+  void versionsRiseAsTheirUsersExpect() {
+    assertThat(
+            List.of(
+                "1.2",
+                "1.2.0-rc1",
+                "1.2.0-rc10",
+                "1.2.0",
+                "1.2.0-2",
+                "1.2.0-10",
+                "1.2.0.1",
+                "1.9.0",
+                "1.10.0"))
+        .isSortedAccordingTo(VersionOrder::compare);
+  }
+
+  @Nested
+  class Lmod extends Contract {
+    Lmod() {
+      super("lmod");
+    }
+  }
+
+  @Nested
+  class EnvironmentModules extends Contract {
+    EnvironmentModules() {
+      super("environment-modules");
+    }
+  }
+
+  abstract static class Contract {
+    @TempDir Path base;
+    private final String system;
+    private Store store;
+
+    Contract(String system) {
+      this.system = system;
+    }
+
+    @BeforeEach
+    void chooseStore() {
+      store = new Store(base.resolve("our störe (1)"));
+    }
+
+    private void offer(Offer... offers) {
+      new ModuleFolder(store).write(List.of(offers));
+    }
+
+    private Offer certified(String version, String backend) {
+      return new Offer(new Draft(store, version, backend).publish(), "", false);
+    }
+
+    private String shell(String lines) throws IOException {
+      String start =
+          "source \"$(HOME=$REAL_HOME ../scripts/setup-modules "
+              + system
+              + ")/init/bash\"; module use \"$ROOT/modules\"\n";
+      ProcessBuilder builder =
+          new ProcessBuilder("bash", "-c", start + lines).redirectErrorStream(true);
+      Map<String, String> environment = builder.environment();
+      environment.keySet().retainAll(Set.of("XDG_CACHE_HOME"));
+      environment.putAll(
+          Map.of(
+              "PATH",
+              "/usr/bin:/bin",
+              "LANG",
+              "C.UTF-8",
+              "HOME",
+              base.toString(),
+              "REAL_HOME",
+              System.getenv("HOME"),
+              "ROOT",
+              store.root().toString()));
+      return new String(builder.start().getInputStream().readAllBytes(), UTF_8);
+    }
+
+    /** A site whose MPI shows only once its year is loaded, and brings a compiler. */
+    private Draft builtOnTheSitesModules() {
+      Path site = base.resolve("site");
+      AtomicFiles.write(
+          site.resolve("core/2024"), "#%Module\nprepend-path MODULEPATH " + site + "/2024\n");
+      AtomicFiles.write(site.resolve("2024/GCC/13"), "#%Module\nprepend-path PATH /apps/gcc/bin\n");
+      AtomicFiles.write(
+          site.resolve("2024/MPI/5"), "#%Module\nmodule load GCC/13\nsetenv MPI_HOME /apps/mpi\n");
+      Draft draft = new Draft(store, "1.0", "cpu");
+      draft.lock =
+          Draft.lock(
+              new PinnedModules(
+                  system,
+                  "",
+                  List.of(site + "/core"),
+                  Stream.of("2024", "MPI/5")
+                      .map(name -> new PinnedModules.Request(name, name))
+                      .toList(),
+                  Stream.of("2024", "GCC/13", "MPI/5")
+                      .map(name -> new PinnedModules.Loaded(name, ""))
+                      .toList()));
+      return draft;
+    }
+
+    @Test
+    void bringsToolchainAndRecipeAndUnloadingTakesAllBack() throws IOException {
+      Draft draft = builtOnTheSitesModules();
+      List<EnvironmentEntry.Part> none = List.of();
+      List<EnvironmentEntry.Part> library =
+          List.of(
+              new EnvironmentEntry.Part(null, "MPI_HOME", null), EnvironmentEntry.Part.of("/lib"));
+      draft.environment.put("LIBS", new EnvironmentEntry(none, library, none, false, ":"));
+      draft.environment.put(
+          "FLAGS",
+          new EnvironmentEntry(
+              none, none, List.of(new EnvironmentEntry.Part(null, "ABSENT", "-O2")), false, " "));
+      draft.environment.put("GONE", new EnvironmentEntry(none, none, none, true, ":"));
+      draft.variables.putAll(Map.of("CC", "/apps/gcc/bin/gcc", "DATA", "{tree}/data", "EMPTY", ""));
+      offer(new Offer(draft.publish(), "", false));
+      assertThat(
+              shell(
+                      """
+                  export CC=mine LIBS=/mine FLAGS=-g GONE=here
+                  show() { echo "$CC|$LIBS|$FLAGS|${DATA-unset}|${EMPTY-unset}|${MPI_HOME-unset}|$PATH|${LOADEDMODULES-}"; }
+                  module load heat/1.0-cpu 2>/dev/null; show; echo "gone=${GONE-unset}"
+                  module unload heat 2>/dev/null; show
+                  """)
+                  .lines())
+          .containsExactly(
+              "/apps/gcc/bin/gcc|/apps/mpi/lib:/mine|-g -O2|%1$s/data||/apps/mpi|%1$s/bin:/apps/gcc/bin:/usr/bin:/bin|2024:GCC/13:MPI/5:heat/1.0-cpu"
+                  .formatted(draft.folder),
+              "gone=unset",
+              "mine|/mine|-g|unset|unset|unset|/usr/bin:/bin|");
+    }
+
+    @Test
+    void isRefusedOnceTheSitesModuleBringsAnotherCompiler() throws IOException {
+      offer(new Offer(builtOnTheSitesModules().publish(), "", false));
+      AtomicFiles.write(base.resolve("site/2024/GCC/14"), "#%Module\n");
+      AtomicFiles.write(base.resolve("site/2024/MPI/5"), "#%Module\nmodule load GCC/14\n");
+      assertThat(shell("module load heat/1.0-cpu; echo \"status=$? tree=$HPC_HEAT_TREE.\""))
+          .contains("GCC/13", "status=1 tree=.")
+          .doesNotContain("invoked from");
+    }
+
+    @Test
+    void anyTextStaysText() throws IOException {
+      Draft draft = new Draft(store, "1.0", "cpu");
+      draft.environment.put("TEXT", EnvironmentEntry.of(AWKWARD));
+      offer(new Offer(draft.publish(), "withdrawn: " + AWKWARD + "\n\033[2J", true));
+      assertThat(shell("module load heat/1.0-cpu; echo $?; printenv TEXT").lines())
+          .containsExactly(
+              "warning: heat/1.0-cpu is withdrawn: " + AWKWARD + "  [2J", "0", AWKWARD);
+    }
+
+    @Test
+    void twoBackendsAreNeverLoadedTogether() throws IOException {
+      offer(certified("1.0", "cpu"), certified("1.0", "h100"));
+      assertThat(
+              shell(
+                  "module load heat/1.0-cpu; module load heat/1.0-h100 2>/dev/null; echo $LOADEDMODULES; tr : '\\n' <<<$PATH | grep -c builds"))
+          .matches("heat/1.0-(cpu|h100)\n1\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "with space"})
+    void onlyACertifiedReleaseIsTheDefault(String root) throws IOException {
+      store = new Store(base.resolve(root));
+      String bare = "module load heat; echo \"$? $HPC_HEAT_TREE.\"";
+      Offer newest = new Offer(new Draft(store, "2.0", "cpu").publish(), "not certified", false);
+      offer(newest);
+      assertThat(shell(bare)).contains("no certified release").endsWith("1 .\n");
+      Offer best = certified("1.10", "cpu");
+      offer(newest, certified("1.9", "cpu"), best, certified("1.11", "a100"));
+      assertThat(shell(bare)).isEqualTo("0 " + best.tree().folder() + ".\n");
+      assertThat(
+              shell("module load heat/2.0-cpu; echo $?; module unload heat; module -t avail heat"))
+          .startsWith("warning: heat/2.0-cpu is not certified\n0\n")
+          .containsOnlyOnce("warning")
+          .doesNotContain("no-certified", ".lua");
+    }
+
+    @Test
+    void unloadsTheBuildThatWasLoadedThoughAnInstallHasReplacedIt() throws IOException {
+      offer(certified("1.0", "cpu"));
+      Folders.copy(store.modules(), store.root().resolve("first"));
+      offer(certified("1.0", "cpu"));
+      assertThat(
+              shell(
+                  "module load heat/1.0-cpu; cp -a \"$ROOT\"/first/* \"$ROOT/modules\"; module unload heat; echo $PATH"))
+          .isEqualTo("/usr/bin:/bin\n");
+    }
+
+    @Test
+    void movedStoreIsRefusedWithTheRepair() throws IOException {
+      offer(certified("1.0", "cpu"));
+      assertThat(
+              shell(
+                      "mv \"$ROOT\" ~/new; module use ~/new/modules; module load heat; echo \"$? $PATH\"")
+                  .replaceAll("\\s+", " "))
+          .contains("The store was moved", "ln -s")
+          .endsWith("1 /usr/bin:/bin ");
+    }
+
+    @Test
+    void removesOnlyItsOwnFilesAndOnlyOfTreesThatAreGone() {
+      Offer first = certified("1.0", "cpu");
+      offer(first);
+      AtomicFiles.write(store.modules().resolve("maven/3.9"), "#%Module\n");
+      offer();
+      assertThat(new ModuleFolder(store).offers(first.tree())).isTrue();
+      new Publisher(store).retract(first.tree());
+      offer();
+      assertThat(Folders.files(store.modules())).containsExactly("maven/3.9");
+    }
+  }
+}
