@@ -1,6 +1,5 @@
 package org.hpcsite.engine.install;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -77,17 +76,8 @@ class InstallFaultsTest {
             "src/test/resources/org/hpcsite/engine/install/die.c"));
     Path job = base.resolve("job");
     Command engine =
-        Command.of(
-                System.getProperty("java.home") + "/bin/java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData")
-            .plus(
-                "-cp",
-                System.getProperty("java.class.path"),
-                EngineMain.class.getName(),
-                InstallPlan.KIND,
-                job.toString())
+        java(EngineMain.class)
+            .plus(InstallPlan.KIND, job.toString())
             .with(Map.of("LD_PRELOAD", library.toString(), "DIE_IN", tiny.store.root().toString()));
     Set<List<String>> seen = new HashSet<>();
     int step = 1;
@@ -109,45 +99,46 @@ class InstallFaultsTest {
   }
 
   @Test
-  void fullDiskAtAnyStepLeavesTheLastInstallUsableAndTheNextRunCompletes() throws IOException {
-    Path disk = Folders.create(base.resolve("disk"));
-    // The small disk lives as long as this shell, in a mount namespace that no other process is in.
-    Process mount =
-        new ProcessBuilder(
-                "unshare",
-                "-rm",
-                "sh",
-                "-c",
-                "mount -t tmpfs -o size=1m,nr_inodes=100 disk \"$0\" && echo mounted && read -r _",
-                disk.toString())
-            .redirectErrorStream(true)
-            .start();
-    try {
-      assertThat(mount.inputReader(UTF_8).readLine())
-          .as("this test needs root, or user namespaces")
-          .isEqualTo("mounted");
-      Path inside = Path.of("/proc/" + mount.pid() + "/root" + disk);
-      TinyInstalls tiny = withFirstVersion(inside.resolve("store"));
-      Set<String> failures = new TreeSet<>();
-      // Files and folders take an inode each, and content takes pages.
-      for (int size : List.of(0, PAGE)) {
-        for (int room = 0; fails(tiny, inside.resolve("ballast"), size, room, failures); room++) {
-          assertThat(room).isLessThan(100);
-        }
+  void fullDiskAtAnyStepLeavesTheLastInstallUsableAndTheNextRunCompletes() {
+    String mount = "mount -t tmpfs -o size=1m,nr_inodes=100 disk \"$0\" && exec \"$@\"";
+    String failures =
+        Processes.output(
+            Command.of("unshare", "--map-root-user", "--mount", "sh", "-c", mount)
+                .plus(Folders.create(base.resolve("disk")).toString())
+                .plus(java(InstallFaultsTest.class).plus(base.toString()).words()));
+    System.out.println("Disk full at each of " + failures.lines().count() + " steps");
+    assertThat(failures)
+        .contains(
+            "env.sh",
+            "Copying",
+            "manifest.json",
+            "take the lock",
+            "repository/",
+            "trees/tiny-2-cpu",
+            "modules/tiny");
+  }
+
+  /** Runs in a mount namespace with a small disk, and prints each step at which that was full. */
+  public static void main(String[] arguments) {
+    InstallFaultsTest test = new InstallFaultsTest();
+    test.base = Path.of(arguments[0]);
+    TinyInstalls tiny = test.withFirstVersion(test.base.resolve("disk/store"));
+    Set<String> failures = new TreeSet<>();
+    // Files and folders take an inode each, and content takes pages.
+    for (int size : List.of(0, PAGE)) {
+      for (int room = 0;
+          test.fails(tiny, test.base.resolve("disk/ballast"), size, room, failures);
+          room++) {
+        assertThat(room).isLessThan(100);
       }
-      System.out.println("Disk full at each of " + failures.size() + " steps");
-      assertThat(String.join("\n", failures))
-          .contains(
-              "env.sh",
-              "Copying",
-              "manifest.json",
-              "take the lock",
-              "repository/",
-              "trees/tiny-2-cpu",
-              "modules/tiny");
-    } finally {
-      mount.destroy();
     }
+    failures.forEach(System.out::println);
+  }
+
+  private static Command java(Class<?> main) {
+    return Command.of(System.getProperty("java.home") + "/bin/java")
+        .plus("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData")
+        .plus("-cp", System.getProperty("java.class.path"), main.getName());
   }
 
   /** Installs with room for just so many files, or pages, and returns whether that failed. */
@@ -172,7 +163,7 @@ class InstallFaultsTest {
     }
     assertThat(failure).hasMessageContaining("No space left on device");
     assertThat(tiny.wholeVersions()).contains("1");
-    if (failures.add(String.valueOf(failure.getMessage()).split(": ", 2)[0])) {
+    if (failures.add(String.valueOf(failure.getMessage()).split(":", 2)[0])) {
       requireRecovery(tiny);
     }
     return true;

@@ -170,7 +170,6 @@ class PrunerTest {
   @Test
   void deletesNothingOutsideTheStoreWhereverItsLinksAndManifestsLead() throws IOException {
     InstalledTree old = tiny.install("1-dev-a");
-    tiny.install("1-dev-b");
     Path outside = base.resolve("outside");
     AtomicFiles.write(outside.resolve("data/result"), "precious");
     AtomicFiles.write(outside.resolve("manifest.json"), "precious");
@@ -188,6 +187,7 @@ class PrunerTest {
         manifest,
         Files.readString(manifest)
             .replace("\"artifacts\": {", "\"artifacts\": {\"../../outside/data/result\": \"\","));
+    tiny.install("1-dev-b");
     prune(null, true);
     assertThat(old.folder()).doesNotExist();
     assertThat(Folders.files(outside)).containsExactly("data/result", "manifest.json");
