@@ -144,6 +144,10 @@ class InstallFaultsTest {
   /** Installs with room for just so many files, or pages, and returns whether that failed. */
   private boolean fails(TinyInstalls tiny, Path ballast, int size, int room, Set<String> failures) {
     restore(tiny.store);
+    // Replacing a file gives room back, so that the step after it would never find the disk full.
+    Folders.files(tiny.store.root()).stream()
+        .filter(name -> name.contains("maven-metadata.xml") || name.equals("settings.xml"))
+        .forEach(name -> Folders.delete(tiny.store.root().resolve(name)));
     Path other = Folders.create(ballast);
     try {
       if (size == 0) {
