@@ -1,24 +1,30 @@
+// The fortified longjmp refuses to change stacks.
+#undef _FORTIFY_SOURCE
+
 #include "block_threads.h"
 
 #include <ucontext.h>
 
 #include <algorithm>
+#include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace {
 
 struct Fibre {
-  ucontext_t context;
+  jmp_buf place;
+  bool made;
   bool ended;
   char stack[1 << 16];
 };
 
 Fibre fibres[1024];
-ucontext_t scheduler;
+jmp_buf scheduler;
 Fibre* running = nullptr;
 const std::function<void()>* currentKernel;
 std::minstd_rand generator(1);
@@ -35,39 +41,45 @@ std::vector<unsigned> shuffled(unsigned count) {
   return order;
 }
 
-void enter() {
-  (*currentKernel)();
-  running->ended = true;
+// swapcontext makes a system call each time, so only a fibre's first start uses a context.
+void suspend() {
+  if (_setjmp(running->place) == 0) _longjmp(scheduler, 1);
 }
 
-// Runs a thread up to its next barrier, and returns whether it ended instead.
+void serve() {
+  for (;;) {
+    (*currentKernel)();
+    running->ended = true;
+    suspend();
+  }
+}
+
+// Runs a thread from its start or its last barrier up to the next, and returns whether it ended.
 bool resume(unsigned thread) {
   threadIdx = thread;
   running = &fibres[thread];
-  swapcontext(&scheduler, &running->context);
-  running = nullptr;
-  return fibres[thread].ended;
-}
-
-bool start(unsigned thread) {
-  Fibre& fibre = fibres[thread];
-  getcontext(&fibre.context);
-  fibre.context.uc_stack = {fibre.stack, 0, sizeof fibre.stack};
-  fibre.context.uc_link = &scheduler;
-  fibre.ended = false;
-  makecontext(&fibre.context, enter, 0);
-  return resume(thread);
+  running->ended = false;
+  if (_setjmp(scheduler) == 0) {
+    if (running->made) _longjmp(running->place, 1);
+    running->made = true;
+    static ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {running->stack, 0, sizeof running->stack};
+    makecontext(&context, serve, 0);
+    setcontext(&context);
+  }
+  return std::exchange(running, nullptr)->ended;
 }
 
 void runBlock(unsigned threads) {
   std::vector<unsigned> order = shuffled(threads);
-  bool ended = start(order[0]);
+  bool ended = resume(order[0]);
   for (unsigned i = 1; i < threads; ++i) {
     threadIdx = order[i];
     // Where the first thread met no barrier, the others need no stack of their own.
     if (ended) {
       (*currentKernel)();
-    } else if (start(order[i])) {
+    } else if (resume(order[i])) {
       divergentBarrier();
     }
   }
@@ -84,7 +96,7 @@ void runBlock(unsigned threads) {
 
 void __syncthreads() {
   if (running == nullptr) divergentBarrier();
-  swapcontext(&running->context, &scheduler);
+  suspend();
 }
 
 void runGrid(unsigned blocks, unsigned threads, const std::function<void()>& kernel) {
