@@ -35,8 +35,10 @@ class ReleaseIT {
         .succeeded()
         .said("Installed heat-1.2.0-2-cpu");
 
+    // The same files under another commit.
+    user.shell("git checkout -q about.c").succeeded();
     user.commitAndTag("v1.2.0");
-    user.mvn("hpc:install", "-Dhpc.tag=v1.2.0", "-Dhpc.revision=3")
+    user.mvn("hpc:install", "-Dhpc.tag=v1.2.0", "-Dhpc.revision=2")
         .refused()
         .said("The tag v1.2.0 has moved");
     assertThat(user.trees()).hasSize(2);

@@ -2,15 +2,16 @@ package org.hpcsite.engine.certify;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.InstallPlan;
 import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.Cost;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.tracking.JobDescription;
 import org.hpcsite.project.smoke.SmokeCase;
-import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
 import org.hpcsite.smoke.rules.Setting;
 import org.hpcsite.smoke.rules.Suite;
@@ -19,13 +20,13 @@ import org.hpcsite.smoke.rules.Suite;
 public final class CertifyPreview {
   private CertifyPreview() {}
 
-  public static void print(SiteSession session, InstallPlan install, Console console) {
+  public static Optional<Cost> print(SiteSession session, InstallPlan install, Console console) {
     Target target = install.target();
     Suite suite = Suite.of(session.source().project().smoke(), target.backend().name(), List.of());
     if (suite.cases().isEmpty()) {
       console.warn(
           target.label() + ": hpc.yaml has no smoke cases, so this tree cannot be certified.");
-      return;
+      return Optional.empty();
     }
     Allocation allocation = Certification.allocation(target, suite);
     JobDescription job = CertifyPlan.describe(target, install.tree(), install.key(), List.of());
@@ -48,8 +49,6 @@ public final class CertifyPreview {
       }
     }
     console.info(lines.toString());
-    if (target.site().scheduler() != SchedulerKind.NONE) {
-      console.info(target.label() + ": certifying costs " + allocation.cost() + ".");
-    }
+    return Optional.of(allocation.cost());
   }
 }

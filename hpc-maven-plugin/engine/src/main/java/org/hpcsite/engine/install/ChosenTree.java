@@ -62,6 +62,7 @@ public record ChosenTree(
       }
       Optional<InstalledTree> tree = session.store().find(wanted.tree());
       if (tree.isPresent()) {
+        ReleaseRules.refuseMovedTag(tree.get().manifest(), session.source().identity());
         return installed(tree.get());
       }
     }
@@ -70,6 +71,7 @@ public record ChosenTree(
       String version = Wanted.releaseVersion(session);
       for (InstalledTree other : others) {
         if (other.name().version().equals(version)) {
+          ReleaseRules.refuseMovedTag(other.manifest(), session.source().identity());
           return installed(other);
         }
       }

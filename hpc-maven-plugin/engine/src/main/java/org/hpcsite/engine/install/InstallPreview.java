@@ -1,18 +1,20 @@
 package org.hpcsite.engine.install;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.Cost;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
@@ -44,16 +46,30 @@ public final class InstallPreview {
   }
 
   /**
-   * Prints each backend's install, and hands its plan to {@code next}, to print what would follow.
+   * Prints each backend's install, and hands its plan to {@code next}, to print its certification
+   * and return what that costs. All costs come last.
    */
   public static void run(
       SiteSession given,
       InstallOptions options,
       Console console,
-      BiConsumer<SiteSession, InstallPlan> next) {
+      BiFunction<SiteSession, InstallPlan, Optional<Cost>> next) {
     SiteSession session = withStandIns(given, console);
     InstallPreview preview = new InstallPreview(session, options, console);
-    session.targets().forEach(target -> next.accept(session, preview.print(target)));
+    List<String> costs = new ArrayList<>();
+    for (Target target : session.targets()) {
+      InstallPlan plan = preview.print(target);
+      costs.add(
+          target.label()
+              + ": the install costs "
+              + preview.planner.allocation(target).cost()
+              + ".");
+      next.apply(session, plan)
+          .ifPresent(cost -> costs.add(target.label() + ": certifying costs " + cost + "."));
+    }
+    if (session.recipe().scheduler() != SchedulerKind.NONE) {
+      costs.forEach(console::info);
+    }
   }
 
   /** Lets someone who has no account or store at the site yet see its scripts. */
@@ -114,9 +130,7 @@ public final class InstallPreview {
             + plan.store().link(plan.tree())
             + " -> "
             + plan.store().build(plan.key()));
-    if (target.site().scheduler() != SchedulerKind.NONE) {
-      console.info(target.label() + ": the install costs " + allocation.cost() + ".");
-    }
+
     return plan;
   }
 
@@ -136,9 +150,7 @@ public final class InstallPreview {
       console.warn(
           target.label()
               + " has no lock, and this machine cannot make one, so names such as CXX stand for the tools,"
-              + " and the hashes in names will differ. ("
-              + String.valueOf(elsewhere.getMessage()).lines().findFirst().orElse("")
-              + ")");
+              + " and the hashes in names will differ. hpc:doctor says why.");
       return Optional.empty();
     }
   }

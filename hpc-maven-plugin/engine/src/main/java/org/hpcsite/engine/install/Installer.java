@@ -122,6 +122,8 @@ public final class Installer {
             .store()
             .find(wanted.tree())
             .filter(found -> found.manifest().inputs().equals(wanted.inputs()));
+    tree.ifPresent(
+        found -> ReleaseRules.refuseMovedTag(found.manifest(), session.source().identity()));
     List<String> damage = tree.map(InstalledTree::evidentDamage).orElse(List.of());
     if (!damage.isEmpty()) {
       console.warn(wanted.tree() + " is damaged (" + damage.get(0) + "), so it is built again.");

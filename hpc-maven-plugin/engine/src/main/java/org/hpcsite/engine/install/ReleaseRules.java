@@ -20,28 +20,32 @@ final class ReleaseRules {
         store.releases(unreadable -> console.warn(String.valueOf(unreadable.getMessage()))).stream()
             .filter(manifest -> manifest.tree().name().equals(wanted.tree().name()))
             .toList();
-    for (Manifest earlier : published) {
-      if (Objects.equals(earlier.source().tag(), source.tag())
-          && !Objects.equals(earlier.source().commit(), source.commit())) {
-        throw new HpcException(
-            "The tag "
-                + source.tag()
-                + " has moved: "
-                + earlier.tree()
-                + " was built from commit "
-                + earlier.source().commit()
-                + ", and the tag is now at "
-                + source.commit()
-                + ". Put it back (git tag -f "
-                + source.tag()
-                + " "
-                + earlier.source().commit()
-                + "), or release under a new tag.");
-      }
-    }
+    published.forEach(earlier -> refuseMovedTag(earlier, source));
     published.stream()
         .filter(earlier -> earlier.tree().equals(wanted.tree()))
         .forEach(earlier -> checkSame(earlier, wanted, source));
+  }
+
+  /** Refuses it even where the new commit has the same files: the manifest names the old one. */
+  static void refuseMovedTag(Manifest earlier, SourceIdentity source) {
+    if (source.isRelease()
+        && Objects.equals(earlier.source().tag(), source.tag())
+        && !Objects.equals(earlier.source().commit(), source.commit())) {
+      throw new HpcException(
+          "The tag "
+              + source.tag()
+              + " has moved: "
+              + earlier.tree()
+              + " was built from commit "
+              + earlier.source().commit()
+              + ", and the tag is now at "
+              + source.commit()
+              + ". Put it back (git tag -f "
+              + source.tag()
+              + " "
+              + earlier.source().commit()
+              + "), or release under a new tag.");
+    }
   }
 
   private static void checkSame(Manifest earlier, Wanted wanted, SourceIdentity source) {

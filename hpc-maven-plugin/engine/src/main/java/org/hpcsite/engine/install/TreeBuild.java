@@ -93,7 +93,13 @@ final class TreeBuild {
               // Compilers then give __DATE__ and __TIME__ a fixed value.
               .with("SOURCE_DATE_EPOCH", "946684800")
               .with("TZ", "UTC");
-      BuildStep.run(step.title(), command, plan.log(), console);
+      try {
+        BuildStep.run(step.title(), command, plan.log(), console);
+      } catch (HpcException e) {
+        // Compilers name the job's copy of a file, which the user would edit in vain.
+        throw new HpcException(
+            String.valueOf(e.getMessage()).replace(BuildSite.sourceIn(buildFolder) + "/", ""), e);
+      }
       commands
           .computeIfAbsent(step.pack(), pack -> new ArrayList<>())
           .add(Shell.join(step.command()));
