@@ -12,6 +12,7 @@ import org.hpcsite.percola.model.Size;
 /** Opens a file of values with no header, x fastest. */
 final class RawFile {
   private static final List<SampleType> USUAL = List.of(SampleType.UINT8, SampleType.UINT16);
+  private static final int MOST_LABELS = 8;
   private static final int GLIMPSE = 1 << 20;
 
   private RawFile() {}
@@ -58,21 +59,24 @@ final class RawFile {
     for (int i = 0; i < head.length; i++) {
       values.set(head[i] & 0xff);
       pairs.set((head[i & ~1] & 0xff) << 8 | (head[i | 1] & 0xff));
-      changes[i & 1] += i >= 2 && head[i] != head[i - 2] ? 1 : 0;
+      changes[i & 1] += i >= 2 ? Math.abs((head[i] & 0xff) - (head[i - 2] & 0xff)) : 0;
     }
     int kinds = values.cardinality();
     boolean halvesAreAlike =
         Math.max(changes[0], changes[1]) < 2 * Math.min(changes[0], changes[1]);
-    if (image.type().isEmpty() && kinds <= 8 && pairs.cardinality() > kinds + 1 && halvesAreAlike) {
+    if (image.type().isEmpty()
+        && kinds <= MOST_LABELS
+        && pairs.cardinality() > kinds + 1
+        && halvesAreAlike) {
       throw Faults.in(
           bytes.file(),
           "%s fits it only at 16 bits a voxel, but its bytes look like twice as many 8-bit labels."
               + " Check --size, or give --type uint16.",
           size);
     }
-    // The high byte of a scan changes far less often than the low one. Labels need no order.
-    boolean orderMatters = changes[0] > 0 || image.threshold().isPresent();
-    if (image.byteOrder().isEmpty() && orderMatters && 4 * changes[1] > 5 * changes[0]) {
+    // The high byte of a scan changes far less than the low one. Labels need no order.
+    boolean orderMatters = kinds > MOST_LABELS || image.threshold().isPresent();
+    if (image.byteOrder().isEmpty() && orderMatters && changes[1] > 2 * changes[0]) {
       throw Faults.in(
           bytes.file(),
           "its 16-bit values look big-endian, as ImageJ saves them. Give --byte-order big, or"

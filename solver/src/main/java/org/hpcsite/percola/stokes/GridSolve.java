@@ -77,7 +77,7 @@ final class GridSolve {
       if (setup.multigrid == null) {
         Timing timing = Timing.gather(comm, System.nanoTime() - start, 0, 0, 0);
         FlowField still = new FlowField(setup.cells, new float[0]);
-        return new Solution(List.of(0.0, 0.0, 0.0), 0, porosity, 0, 0, timing, still);
+        return new Solution(List.of(0.0, 0.0, 0.0), 0, porosity, 0, 0, 0, timing, still);
       }
       if (box.cells() > LARGE) {
         System.gc();
@@ -102,6 +102,7 @@ final class GridSolve {
           porosity,
           Block.Census.fraction(setup.connected, domain.volume()),
           Math.sqrt(squares(backend, rows, minres.residual, PRESSURE) / speed),
+          speed / (k * (double) domain.volume()),
           timing,
           new FlowField(setup.cells, backend.download(minres.x, rows)));
     }

@@ -14,9 +14,9 @@ import org.hpcsite.percola.model.Options;
 
 /** Finds a sample's permeability along one axis, on two grids where the sample allows it. */
 public final class Study {
-  // Flow through a square duct of side w has k = 0.035 w² a unit of porosity, and a path through
-  // rock is several times less direct. This is about where its throats are two voxels wide.
-  private static final double NARROW = 0.03;
+  // The mobility of a slit two voxels wide is 0.5, and that of one three voxels wide is 1. Narrow
+  // pores that carry no flow do not lower it, and a single throat that carries all of it does.
+  private static final double NARROW = 0.6;
 
   /** The result, which every rank has, and this rank's part of the flow. */
   public record Outcome(Result result, FlowField field) {}
@@ -54,7 +54,7 @@ public final class Study {
             "The grid of half the side does not resolve the pores, so k is from one grid and has"
                 + " no error estimate. Use a finer grid.");
       }
-    } else if (kGrid < NARROW * fine.connectedPorosity()) {
+    } else if (fine.mobility() < NARROW) {
       warnings.add(
           "The flow passes throats that are only a voxel or two wide, so k depends on the"
               + " resolution and on --walls. Use a finer image if there is one.");

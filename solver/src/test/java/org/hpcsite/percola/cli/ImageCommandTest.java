@@ -1,0 +1,158 @@
+package org.hpcsite.percola.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hpcsite.percola.Geometry;
+import org.hpcsite.percola.Percola;
+import org.hpcsite.percola.model.Crop;
+import org.hpcsite.percola.model.Image;
+import org.hpcsite.percola.model.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ImageCommandTest {
+  private static final Size PLANE = new Size(10, 16, 1);
+  private static final Size CUBE = new Size(16, 16, 16);
+  private static final double SLIT_OF_EIGHT = (8 * 8 * 8 + 2 * 8) / (12.0 * 16);
+
+  @TempDir Path folder;
+
+  private static Geometry.Pores slit(int width) {
+    return (x, y, z) -> y >= 2 && y < 2 + width;
+  }
+
+  @Test
+  void aSlitInTwoDimensionsIsReportedInCellsSquareMetresAndMillidarcy() throws IOException {
+    Path json = folder.resolve("k.json");
+    ImageRun run =
+        ImageRun.of(folder, PLANE, slit(8), "--voxel-size", "2um", "--json", json).succeeded();
+    assertThat(run.out())
+        .contains("raw uint8, 10x16x1, pore is 0", "boundary permeameter, walls cubes");
+    assertThat(run.number("k =")).isCloseTo(SLIT_OF_EIGHT, withinPercentage(1e-4));
+    assertThat(run.number("m^2 =")).isCloseTo(SLIT_OF_EIGHT * 4 * 1013.25, withinPercentage(1e-3));
+    String text = Files.readString(json);
+    assertThat(ImageRun.numberIn(text, "\"kSquareMetres\""))
+        .isCloseTo(SLIT_OF_EIGHT * 4e-12, withinPercentage(1e-4));
+    assertThat(ImageRun.numberIn(text, "\"kMillidarcy\""))
+        .isCloseTo(run.number("m^2 ="), withinPercentage(1e-4));
+  }
+
+  @Test
+  void theLibraryReadsAnImageAsTheCommandDoes() throws IOException {
+    ImageRun run =
+        ImageRun.of(folder, CUBE, slit(8), "--pore", 1, "--crop", "2:12,8:,:6").succeeded();
+    Image image =
+        Image.of(folder.resolve("scan.raw"))
+            .withSize(CUBE)
+            .withPore(1)
+            .withCrop(new Crop(2, 12, 8, 16, 0, 6));
+    assertThat(run.out())
+        .contains(
+            "grid 10x8x6", "porosity 0.7500", Percola.permeability(Geometry.image(image)).digest());
+  }
+
+  @Test
+  void aPermeameterSealsTheSidesThatAPeriodicSampleLeavesOpen() throws IOException {
+    assertThat(ImageRun.of(folder, CUBE, slit(8), "--boundary", "periodic").number("k ="))
+        .isCloseTo(SLIT_OF_EIGHT, withinPercentage(1e-4));
+    assertThat(ImageRun.of(folder, CUBE, slit(8)).number("k ="))
+        .isBetween(0.6 * SLIT_OF_EIGHT, 0.8 * SLIT_OF_EIGHT);
+  }
+
+  @Test
+  void smoothWallsDragLessOnAStaircase() throws IOException {
+    Geometry.Pores disc = (x, y, z) -> Math.hypot(x - 4.5, y - 7.5) > 4;
+    assertThat(ImageRun.of(folder, PLANE, disc, "--walls", "smooth").number("k ="))
+        .isGreaterThan(1.01 * ImageRun.of(folder, PLANE, disc).number("k ="));
+  }
+
+  @Test
+  void aDiagonalChannelHasATensorOfFourEqualEntries() throws IOException {
+    Geometry.Pores diagonal = (x, y, z) -> Math.floorMod(x - y, 16) < 8;
+    ImageRun run =
+        ImageRun.of(
+                folder, new Size(16, 16, 1), diagonal, "--axis", "all", "--boundary", "periodic")
+            .succeeded();
+    List<String> rows = run.out().lines().filter(line -> line.matches("  [xyz] .*")).toList();
+    assertThat(rows.stream().flatMap(row -> Stream.of(row.substring(3).strip().split(" +", -1))))
+        .hasSize(4)
+        .allSatisfy(
+            entry ->
+                assertThat(Double.parseDouble(entry))
+                    .isCloseTo(run.number("k ="), withinPercentage(0.1)));
+  }
+
+  @Test
+  void isolatedPoresCountOnlyInTheTotalPorosity() throws IOException {
+    ImageRun run =
+        ImageRun.of(folder, PLANE, (x, y, z) -> slit(8).isPore(x, y, z) || (y == 13 && x < 4));
+    assertThat(run.out()).contains("porosity 0.5250, connected 0.5000");
+    assertThat(run.number("k =")).isCloseTo(SLIT_OF_EIGHT, withinPercentage(1e-4));
+  }
+
+  @Test
+  void aBlockedSampleGivesZeroSaysWhyAndStillWritesItsFiles() throws IOException {
+    Path picture = folder.resolve("speed.png");
+    Path fields = folder.resolve("flow.vti");
+    ImageRun run =
+        ImageRun.of(folder, PLANE, slit(8), "--axis", "y", "--picture", picture, "--fields", fields)
+            .succeeded();
+    assertThat(run.number("k =")).isZero();
+    assertThat(run.err()).contains("no path of pores", "along y");
+    assertThat(List.of(picture, fields)).allSatisfy(file -> assertThat(file).isNotEmptyFile());
+  }
+
+  @Test
+  void aPeriodicSampleWithNoSolidIsRefused() throws IOException {
+    ImageRun run = ImageRun.of(folder, PLANE, (x, y, z) -> true, "--boundary", "periodic");
+    assertThat(run.status()).isOne();
+    assertThat(run.err()).contains("no solid", "--pore").hasLineCount(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "2, true", "6, false"})
+  void throatsOfAVoxelOrTwoGetAWarning(int width, boolean warned) throws IOException {
+    Geometry.Pores hole =
+        (x, y, z) -> x != 8 || (slit(width).isPore(x, y, z) && z >= 6 && z < 6 + width);
+    assertThat(ImageRun.of(folder, PLANE, slit(width)).succeeded().err().contains("resolution"))
+        .isEqualTo(warned);
+    assertThat(
+            ImageRun.of(folder, CUBE, hole, "--in-process-ranks", 3)
+                .succeeded()
+                .err()
+                .contains("resolution"))
+        .isEqualTo(warned);
+  }
+
+  @Test
+  void aNarrowPoreBesideAWideOneGetsNoWarning() throws IOException {
+    ImageRun run =
+        ImageRun.of(folder, PLANE, (x, y, z) -> slit(8).isPore(x, y, z) || y == 13, "--pore", 0);
+    assertThat(run.succeeded().err()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--voxel-size 5.3 | a unit",
+        "--pore 0 --threshold 9 | not both",
+        "--crop 0,5,0,5 | X0:X1",
+        "--crop 5:5,: | end above its start",
+        "--picture speed.jpg | ends in .png",
+        "--fields flow.vtk | ends in .vti"
+      })
+  void aMisusedOptionIsExplained(String options, String advice) throws IOException {
+    ImageRun run = ImageRun.of(folder, PLANE, slit(8), (Object[]) options.split(" ", -1));
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(advice).hasLineCount(2);
+  }
+}

@@ -1,0 +1,54 @@
+package org.hpcsite.percola.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.percola.Geometry;
+import org.hpcsite.percola.geometry.ComputedVoxels;
+import org.hpcsite.percola.model.Size;
+
+/** One run of {@code percola permeability} on an image, in this process. */
+record ImageRun(int status, String out, String err) {
+  /** Saves a raw image of that size in the folder, with 0 for pore, and runs with these options. */
+  static ImageRun of(Path folder, Size size, Geometry.Pores pores, Object... options)
+      throws IOException {
+    ByteArrayOutputStream voxels = new ByteArrayOutputStream();
+    new ComputedVoxels(size, (x, y, z) -> !pores.isPore(x, y, z))
+        .read(z -> true, (z, solid) -> voxels.writeBytes(solid));
+    Path file = Files.write(folder.resolve("scan.raw"), voxels.toByteArray());
+    List<Object> words =
+        new ArrayList<>(List.of("permeability", "--threads", 1, "--image", file, "--size", size));
+    words.addAll(List.of(options));
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] args = words.stream().map(Object::toString).toArray(String[]::new);
+    int status = Main.run(args, new PrintWriter(out), new PrintWriter(err));
+    return new ImageRun(status, out.toString(), err.toString());
+  }
+
+  ImageRun succeeded() {
+    assertThat(status).as(err).isZero();
+    return this;
+  }
+
+  /** Returns the first number after a piece of the output. */
+  double number(String after) {
+    return numberIn(out, after);
+  }
+
+  static double numberIn(String text, String after) {
+    Matcher number =
+        Pattern.compile(Pattern.quote(after) + "[ :]*(-?\\d[-+.\\deE]*)").matcher(text);
+    assertThat(number.find()).as("%s in %s", after, text).isTrue();
+    return Double.parseDouble(number.group(1));
+  }
+}

@@ -1,0 +1,186 @@
+package org.hpcsite.percola.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.hpcsite.percola.Geometry;
+import org.hpcsite.percola.image.Python;
+import org.hpcsite.percola.model.Axis;
+import org.hpcsite.percola.model.Size;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("slow")
+class OutputsTest {
+  private static final Size SIZE = new Size(14, 11, 9);
+  private static final Geometry.Pores ROCK =
+      (x, y, z) -> Math.sin(0.9 * x) + Math.cos(0.7 * y + 1) + Math.sin(0.8 * z + 0.3 * x) < 0.4;
+
+  @TempDir Path folder;
+
+  private Map<String, double[]> readWithVtk(Path file) throws Exception {
+    Map<String, double[]> arrays = new LinkedHashMap<>();
+    for (String line :
+        Python.run(getClass(), "read_fields.py", folder, file.toString()).lines().toList()) {
+      String[] words = line.split(" ", -1);
+      arrays.put(words[0], Stream.of(words).skip(1).mapToDouble(Double::parseDouble).toArray());
+    }
+    return arrays;
+  }
+
+  @Test
+  void vtkReadsTheParabolaAndTheFallOfPressureInASlit() throws Exception {
+    Path file = folder.resolve("flow.vti");
+    ImageRun.of(
+            folder, new Size(5, 6, 1), (x, y, z) -> y >= 2, "--fields", file, "--voxel-size", "2um")
+        .succeeded();
+    Map<String, double[]> read = readWithVtk(file);
+    assertThat(read.get("points")).containsExactly(6, 7, 2);
+    assertThat(read.get("spacing")).containsExactly(2e-6, 2e-6, 2e-6);
+    double[] profile = {0, 0, 1, 2, 2, 1};
+    for (int cell = 0; cell < 30; cell++) {
+      int pore = cell / 5 >= 2 ? 1 : 0;
+      assertThat(Arrays.copyOfRange(read.get("velocity"), 3 * cell, 3 * cell + 3))
+          .containsExactly(new double[] {profile[cell / 5], 0, 0}, within(1e-3));
+      assertThat(read.get("pressure")[cell]).isEqualTo(pore * (4.5 - cell % 5), within(1e-2));
+      assertThat(read.get("connected")[cell]).isEqualTo(pore);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"periodic", "permeameter"})
+  void eachFlowsMeanVelocityIsItsPermeabilityAndTheBytesAreTheSameOnAnyRanks(String boundary)
+      throws Exception {
+    ImageRun run = writeAll(boundary, 1);
+    writeAll(boundary, 5);
+    assertThat(folder.resolve("5.vti")).hasSameBinaryContentAs(folder.resolve("1.vti"));
+    assertThat(folder.resolve("5.png")).hasSameBinaryContentAs(folder.resolve("1.png"));
+    Map<String, double[]> read = readWithVtk(folder.resolve("5.vti"));
+    for (Axis axis : Axis.values()) {
+      double[] velocity = read.get("velocity_" + axis);
+      double mean =
+          IntStream.range(0, (int) SIZE.cells())
+              .mapToDouble(cell -> velocity[3 * cell + axis.index()])
+              .average()
+              .orElseThrow();
+      String line =
+          run.out()
+              .lines()
+              .filter(text -> text.endsWith("cells^2 along " + axis))
+              .findFirst()
+              .orElseThrow();
+      assertThat(mean)
+          .isPositive()
+          .isCloseTo(ImageRun.numberIn(line, "k ="), withinPercentage(0.01));
+    }
+  }
+
+  private ImageRun writeAll(String boundary, int ranks) throws IOException {
+    Object[] options = {
+      "--axis",
+      "all",
+      "--boundary",
+      boundary,
+      "--in-process-ranks",
+      ranks,
+      "--fields",
+      folder.resolve(ranks + ".vti"),
+      "--picture",
+      folder.resolve(ranks + ".png")
+    };
+    return ImageRun.of(folder, SIZE, ROCK, options).succeeded();
+  }
+
+  @Test
+  void aFieldTooLargeToGatherAtOnceIsWrittenWhole() throws IOException {
+    Path file = folder.resolve("flow.vti");
+    Size size = new Size(512, 512, 6);
+    ImageRun.of(folder, size, (x, y, z) -> x < 2 && y < 2, "--axis", "z", "--fields", file)
+        .succeeded();
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+    int start =
+        new String(bytes.array(), 0, 2000, StandardCharsets.ISO_8859_1).indexOf("\n_")
+            + 2
+            + Long.BYTES;
+    for (int z = 0; z < size.nz(); z++) {
+      assertThat(bytes.getFloat(start + 12 * z * 512 * 512 + 8)).isEqualTo(0.25f, within(1e-3f));
+    }
+  }
+
+  @Test
+  void thePictureIsBrightestMidStreamAndGreyInTheSolid() throws IOException {
+    Path file = folder.resolve("speed.png");
+    ImageRun run =
+        ImageRun.of(folder, new Size(8, 16, 1), (x, y, z) -> y >= 7, "--picture", file).succeeded();
+    assertThat(run.out()).contains("flow along x at z = 0; speed from 0 (dark) to 10.");
+    BufferedImage picture = ImageIO.read(file.toFile());
+    assertThat(List.of(picture.getWidth(), picture.getHeight())).containsExactly(256, 512);
+    int[] green =
+        IntStream.range(0, 16).map(y -> picture.getRGB(100, 32 * y) >> 8 & 0xff).toArray();
+    assertThat(picture.getRGB(100, 0) & 0xffffff).isEqualTo(0xb8b8b8);
+    assertThat(Arrays.copyOfRange(green, 7, 12)).isSorted().doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--json, k.json", "--fields, flow.vti", "--picture, speed.png"})
+  void aPathThatCannotBeWrittenIsRefusedBeforeTheImageIsRead(String option, String name)
+      throws IOException {
+    ImageRun run =
+        ImageRun.of(
+            folder, SIZE, ROCK, option, folder.resolve("absent/" + name), "--in-process-ranks", 2);
+    assertThat(run.status()).isOne();
+    assertThat(run.err()).contains("there is no folder").hasLineCount(1);
+    assertThat(run.out()).isEmpty();
+  }
+
+  @Test
+  void aFailedSolveLeavesAnEarlierFileAndNoDraft() throws IOException {
+    Path file = Files.writeString(folder.resolve("flow.vti"), "earlier");
+    assertThat(ImageRun.of(folder, SIZE, ROCK, "--fields", file, "--max-iterations", 1).status())
+        .isOne();
+    assertThat(file).hasContent("earlier");
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("flow.vti", "scan.raw");
+  }
+
+  @Test
+  void aFullDiskEndsEveryRankWithOneMessage() throws IOException {
+    ImageRun run = ImageRun.of(folder, SIZE, ROCK, "--json", "/dev/full", "--in-process-ranks", 2);
+    assertThat(run.status()).isOne();
+    assertThat(run.err()).containsOnlyOnce("Cannot write /dev/full");
+  }
+
+  @Test
+  void aLinkIsFollowedAndKept() throws IOException {
+    Path target = Files.writeString(folder.resolve("kept.json"), "earlier");
+    Path link = Files.createSymbolicLink(folder.resolve("k.json"), target);
+    ImageRun.of(folder, SIZE, ROCK, "--json", link).succeeded();
+    assertThat(link).isSymbolicLink();
+    assertThat(target).content().startsWith("{");
+  }
+
+  @Test
+  void theImageIsNeverOverwritten() throws IOException {
+    ImageRun run = ImageRun.of(folder, SIZE, ROCK, "--json", folder.resolve("./scan.raw"));
+    assertThat(run.err()).contains("already an input");
+    assertThat(folder.resolve("scan.raw")).hasSize(SIZE.cells());
+  }
+}

@@ -1,0 +1,36 @@
+package org.hpcsite.percola.image;
+
+import org.hpcsite.percola.comm.Alone;
+import org.hpcsite.percola.geometry.ComputedVoxels;
+import org.hpcsite.percola.geometry.Voxels;
+import org.hpcsite.percola.model.Crop;
+import org.hpcsite.percola.model.Image;
+import org.hpcsite.percola.model.Size;
+
+/** The scan that save_scans.py saves, and the reading of it. */
+final class Scans {
+  static final Size SIZE = new Size(13, 9, 12);
+
+  private Scans() {}
+
+  static boolean isPore(int x, int y, int z) {
+    return (x / 3 * 7 + y * y + z * 5) % 7 <= 1;
+  }
+
+  static byte[] expected(Crop crop) {
+    return voxelsOf(
+        new ComputedVoxels(
+            crop.within(SIZE), (x, y, z) -> isPore(x + crop.x0(), y + crop.y0(), z + crop.z0())));
+  }
+
+  static Voxels survey(Image image) {
+    return new ImageFile(image).survey(new Alone(), Long.MAX_VALUE);
+  }
+
+  static byte[] voxelsOf(Voxels voxels) {
+    byte[] all = new byte[(int) voxels.size().cells()];
+    voxels.read(
+        z -> true, (z, pore) -> System.arraycopy(pore, 0, all, z * pore.length, pore.length));
+    return all;
+  }
+}
