@@ -70,6 +70,11 @@ final class Sandbox {
     environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
     environment.put("PATH", System.getProperty("it.mavenHome") + "/bin:" + environment.get("PATH"));
     environment.put("GIT_CONFIG_GLOBAL", "/dev/null");
+    // A tree's environment drops OMPI_ variables, so a file keeps Open MPI on loopback.
+    environment.put("HOME", base.resolve("shell home").toString());
+    AtomicFiles.write(
+        base.resolve("shell home/.openmpi/mca-params.conf"),
+        "oob_tcp_if_include = lo\nbtl_tcp_if_include = lo\n");
   }
 
   /** Returns the options that point Maven at this sandbox. */

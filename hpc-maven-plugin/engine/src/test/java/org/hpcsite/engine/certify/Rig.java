@@ -79,7 +79,16 @@ final class Rig {
 
   Target target() {
     AtomicFiles.write(
-        base.resolve("mine.yaml"), "format: 1\nname: mine\nextends: local\n" + recipe + "\n");
+        base.resolve("mine.yaml"),
+        "format: 1\nname: mine\nextends: loopback.yaml\n" + recipe + "\n");
+    AtomicFiles.write(
+        base.resolve("loopback.yaml"),
+        """
+        format: 1
+        name: loopback
+        extends: local
+        environment: {OMPI_MCA_oob_tcp_if_include: lo, OMPI_MCA_btl_tcp_if_include: lo}
+        """);
     return Recipes.load("mine.yaml", base, base.resolve("config"), store.root()).target(backend);
   }
 

@@ -26,7 +26,8 @@ final class JobFixture implements Console {
   static final String FAIL = result(false, "the compiler said no") + "\nexit 1";
 
   /** A script line that waits for {@link #release}. */
-  static final String PAUSE = "echo paused; until [[ -e go ]]; do sleep 0.05; done\n";
+  static final String PAUSE =
+      "echo paused; until [[ -e go || ! -e job.sh ]]; do sleep 0.05; done\n";
 
   final Path folder;
   final Scheduler scheduler;
