@@ -3,6 +3,7 @@ package org.hpcsite.it;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.hpcsite.files.Folders;
 import org.hpcsite.store.Store;
 import org.junit.jupiter.api.Assumptions;
 
@@ -13,60 +14,64 @@ import org.junit.jupiter.api.Assumptions;
 record Account(String name, String umask, Sandbox sandbox) {
   static final String GROUP = "users";
 
-  /** Root's home is closed to others, so the account sees Maven and its repository elsewhere. */
   private static final String ENTER =
-      """
-      mount --bind "$1" "$HOME/maven" && mount --bind "$2" "$HOME/repository" && umask "$3" &&
-        exec setpriv --reuid "$0" --regid "$(id -g "$0")" --groups "$4" "${@:5}"
-      """;
+      "umask \"$1\" && exec setpriv --reuid \"$0\" --regid \"$(id -g \"$0\")\" --groups "
+          + GROUP
+          + " \"${@:2}\"";
+
+  private static Path copies;
 
   /** Gives a sandbox away. Its folder must lie in one that this test may open to all. */
   static Account of(String name, String umask, Sandbox sandbox) {
     if (!System.getProperty("user.name").equals("root")) {
-      String why =
-          "NOT CHECKED: what a second account can do in a store. Only root can switch accounts.";
+      String why = "Not checked: what a second account can do in a store. That takes root.";
       System.err.println(why);
       Assumptions.abort(why);
     }
-    Path home = sandbox.base;
-    sandbox.work = home.resolve("work");
-    sandbox
-        .shell("cd .. && mkdir maven repository && chown -R " + name + ": . && chmod 755 ..")
-        .succeeded();
+    sandbox.work = sandbox.base.resolve("work");
+    sandbox.shell("cd .. && chown -R " + name + ": . && chmod 755 ..").succeeded();
     sandbox
         .environment
         .keySet()
         .removeIf(variable -> variable.matches("XDG_(CACHE|DATA)_HOME|TMPDIR"));
-    sandbox.environment.put("HOME", home.toString());
-    sandbox.environment.put("PATH", home + "/maven/bin:" + sandbox.environment.get("PATH"));
+    sandbox.environment.put("HOME", sandbox.base.toString());
+    sandbox.environment.put(
+        "PATH", copies(sandbox) + "/maven/bin:" + sandbox.environment.get("PATH"));
     return new Account(name, umask, sandbox);
   }
 
+  /** Root's Maven and local repository may be closed to others, so all accounts share a copy. */
+  private static synchronized Path copies(Sandbox root) {
+    if (copies == null) {
+      Path folder = Path.of(root.shell("mktemp -d").succeeded().output().strip());
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> Folders.delete(folder)));
+      String copy =
+          "cp -rL \"$1\" \"$0/maven\" && cp -r \"$2\" \"$0/repository\" && chmod -R a+rX \"$0\"";
+      root.run(
+              List.of(
+                  "sh",
+                  "-c",
+                  copy,
+                  folder.toString(),
+                  System.getProperty("it.mavenHome"),
+                  System.getProperty("it.localRepository")))
+          .succeeded();
+      copies = folder;
+    }
+    return copies;
+  }
+
   Run mvn(Store store, String... arguments) {
+    String repository = "-Dmaven.repo.local=" + copies(sandbox).resolve("repository");
     return run(
         sandbox.maven(arguments).stream()
             .map(word -> word.startsWith("-Dhpc.root=") ? "-Dhpc.root=" + store.root() : word)
-            .map(
-                word ->
-                    word.startsWith("-Dmaven.repo.local=")
-                        ? "-Dmaven.repo.local=" + sandbox.base.resolve("repository")
-                        : word)
+            .map(word -> word.startsWith("-Dmaven.repo.local=") ? repository : word)
             .toList());
   }
 
   Run run(List<String> words) {
-    List<String> enter =
-        List.of(
-            "unshare",
-            "--mount",
-            "bash",
-            "-c",
-            ENTER,
-            name,
-            System.getProperty("it.mavenHome"),
-            System.getProperty("it.localRepository"),
-            umask,
-            GROUP);
-    return sandbox.run(Stream.concat(enter.stream(), words.stream()).toList());
+    return sandbox.run(
+        Stream.concat(Stream.of("bash", "-c", ENTER, name, umask), words.stream()).toList());
   }
 }
