@@ -75,7 +75,7 @@ PERCOLA_INLINE void dispatch(const Op& op, const Scalars& scalars, Run& run) {
     case Kernel::kPrepare:
       return run(Prepare{f[2], f[3], f[4]});
     case Kernel::kMobility:
-      return run(Mobility{f.stencil(), f[4]});
+      return run(Mobility{f.stencil(), f[4], f[5]});
     case Kernel::kConduct:
       return run(Conduct{f[1], f[2], f[3], f[4], f[5]});
     case Kernel::kFinish:

@@ -57,7 +57,8 @@ struct Stencil {
 #endif
   }
 
-  // Calls visit(edge, column, weight), with zero weight in lanes that are inactive at either end.
+  // Calls visit(direction, column, weight), with zero weight in lanes that are inactive at either
+  // end.
   template <class Visit>
   PERCOLA_INLINE void forEachEdge(int i, Visit& visit) const {
     Quad w[6];
@@ -78,7 +79,14 @@ struct Graph {
   const ShortQuad* weights;
   const Quad* diagonal;
 
-  PERCOLA_INLINE void prefetch(int) const {}
+  PERCOLA_INLINE void prefetch([[maybe_unused]] int i) const {
+#if !defined(__CUDA_ARCH__)
+    size_t ahead = size_t(start[i]) + 6 * 48;
+    __builtin_prefetch(column + ahead);
+    __builtin_prefetch(weights + ahead);
+    __builtin_prefetch(diagonal + i + 48);
+#endif
+  }
 
   PERCOLA_INLINE Quad term(size_t e, const Quad* x) const {
     return expand(weights[e]) * x[column[e]];
@@ -94,8 +102,10 @@ struct Graph {
 
   template <class Visit>
   PERCOLA_INLINE void forEachEdge(int i, Visit& visit) const {
-    for (int e = start[i]; e < start[i + 1]; ++e)
-      visit(e - start[i], column[e], expand(weights[e]));
+    int first = start[i];
+    PERCOLA_UNROLL
+    for (int e = 0; e < 6; ++e) visit(e, column[first + e], expand(weights[first + e]));
+    for (int e = first + 6; e < start[i + 1]; ++e) visit(6, column[e], expand(weights[e]));
   }
 };
 

@@ -21,9 +21,11 @@ struct Prepare {
 };
 
 // Turns a cycle's answer to that force into each face's flux for a unit pressure difference.
+// What is left in x is the answer to the force along the flow alone, with which the solve starts.
 struct Mobility {
   Stencil a;
   Quad* x;
+  Quad* mobility;
 
   struct Sink {
     Quad left;
@@ -42,7 +44,8 @@ struct Mobility {
       float capped = most[l] > 0 && most[l] < flux[l] ? most[l] : flux[l];
       flux[l] = capped > least[l] ? capped : least[l];
     }
-    x[i] = flux;
+    mobility[i] = flux;
+    x[i] = Quad{x[i][0], 0, 0, 0};
   }
 };
 
@@ -92,22 +95,24 @@ struct Coarsen {
   Quad* coarseSink;
   int32_t level;
 
-  struct Row {
+  struct Sums {
     const Coarsen& in;
     int piece;
+    // The first six links take nearly all edges, and their sums can stay in registers.
+    Quad usual[6];
     Quad kept;
 
-    // Velocities also meet round the corner of a closed face. That edge counts as a wall.
-    PERCOLA_INLINE void operator()(int edge, int column, Quad weight) {
+    PERCOLA_INLINE void operator()(int direction, int column, Quad weight) {
       int other = in.label[column];
-      if (other != piece) {
-        int first = in.linkStart[piece];
+      int first = in.linkStart[piece];
+      if (direction < 6 && in.link[first + direction] == other) {
+        usual[direction] = usual[direction] + weight;
+      } else if (other != piece) {
         int end = in.linkStart[piece + 1];
-        int e = first + edge;
-        if (edge >= 6 || in.link[e] != other) {
-          for (e = first; e < end && in.link[e] != other;) ++e;
-          if (e == end) return;
-        }
+        int e = first;
+        while (e < end && in.link[e] != other) ++e;
+        // Velocities also meet round the corner of a closed face. That edge counts as a wall.
+        if (e == end) return;
         Quad& sum = in.edgeSums[in.edgeAt[piece] + (e - first)];
         sum = sum + weight;
       }
@@ -116,21 +121,24 @@ struct Coarsen {
   };
 
   PERCOLA_INLINE void operator()(int piece) const {
-    int links = linkStart[piece + 1] - linkStart[piece];
-    for (int e = 0; e < links; ++e) edgeSums[edgeAt[piece] + e] = splat(0);
+    Quad* edges = edgeSums + edgeAt[piece];
+    for (int e = linkStart[piece + 1] - linkStart[piece]; e-- > 0;) edges[e] = splat(0);
     // A wall drags less on a large aggregate than the sum of its sinks says.
     float damping = 0.15f / float(1 << level);
-    Quad sum = splat(0);
-    for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; ++c) {
+    Sums sums{*this, piece, {}, {}};
+    Quad sinks = splat(0);
+    for (int c = pieces.childStart[piece], end = pieces.childStart[piece + 1]; c < end; ++c) {
       int i = pieces.child[c];
       a.prefetch(i);
-      Row row{*this, piece, splat(0)};
-      a.forEachEdge(i, row);
-      Quad sink = a.diagonal[i] - row.kept;
+      sums.kept = splat(0);
+      a.forEachEdge(i, sums);
+      Quad sink = a.diagonal[i] - sums.kept;
       sink = wherePositive(sink, sink);
-      sum = sum + sink / (Quad{1, 1, 1, 2} + Quad{damping, damping, damping, 0} * sink);
+      sinks = sinks + sink / (Quad{1, 1, 1, 2} + Quad{damping, damping, damping, 0} * sink);
     }
-    coarseSink[pieces.target[piece]] = sum;
+    PERCOLA_UNROLL
+    for (int e = 0; e < 6; ++e) edges[e] = edges[e] + sums.usual[e];
+    coarseSink[pieces.target[piece]] = sinks;
   }
 };
 

@@ -115,6 +115,7 @@ record Ball(double x, double y, double z, double radius) {
     double n = axis == 0 ? dx : axis == 1 ? dy : dz;
     double a = axis == 0 ? dy : dx;
     double b = axis == 2 ? dy : dz;
-    return CutFace.excess(distance - radius, n / distance, a / distance, b / distance);
+    double unit = 1 / distance;
+    return CutFace.excess(distance - radius, n * unit, a * unit, b * unit);
   }
 }

@@ -28,7 +28,9 @@ final class CutFace {
    * @param b the same along the other
    */
   static boolean isOpen(double s, double a, double b) {
-    return mean(s, slope(a), slope(b)) >= LEAST_MEAN;
+    double p = slope(a);
+    double q = slope(b);
+    return scaledMean(s, p, q) >= LEAST_MEAN * 12 * p * q;
   }
 
   /** Returns what the wall adds to an open face's diagonal; {@code n} is the normal across it. */
@@ -36,12 +38,12 @@ final class CutFace {
     double p = slope(a);
     double q = slope(b);
     double around = aside(s, n, p, q) + aside(s, a, p, q) + aside(s, b, p, q);
-    double excess = around / mean(s, p, q) - 6;
+    double excess = around / scaledMean(s, p, q) - 6;
     return excess > 0 ? excess : 0;
   }
 
   private static double aside(double s, double step, double p, double q) {
-    return mean(s + step, p, q) + mean(s - step, p, q);
+    return scaledMean(s + step, p, q) + scaledMean(s - step, p, q);
   }
 
   private static double slope(double component) {
@@ -49,17 +51,15 @@ final class CutFace {
     return size > LEAST_SLOPE ? size : LEAST_SLOPE;
   }
 
-  // The mean over the face of the positive part of the distance.
-  private static double mean(double s, double p, double q) {
-    double positive = s > 0 ? s : 0;
-    double outer = 0.5 * (p + q) - Math.abs(s);
-    if (outer <= 0) {
-      return positive;
-    }
-    return positive + (cube(outer) - cube(outer - p) - cube(outer - q)) / (6 * p * q);
+  // The mean over the face of the positive part of the distance, times 12 p q. It has no branch,
+  // since none could be predicted: t + |t| is twice the positive part of t.
+  private static double scaledMean(double s, double p, double q) {
+    double depth = Math.abs(s);
+    double outer = 0.5 * (p + q) - depth;
+    return 6 * p * q * (s + depth) + (cube(outer) - cube(outer - p) - cube(outer - q));
   }
 
   private static double cube(double t) {
-    return t > 0 ? t * t * t : 0;
+    return (t + Math.abs(t)) * t * t;
   }
 }

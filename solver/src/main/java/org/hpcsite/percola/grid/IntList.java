@@ -18,16 +18,6 @@ public final class IntList {
     values[size++] = value;
   }
 
-  /** Returns whether a value is at or after an index. */
-  public boolean holds(int from, int value) {
-    for (int i = from; i < size; i++) {
-      if (values[i] == value) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   public int get(int index) {
     return values[index];
   }

@@ -32,7 +32,7 @@ public enum Kernel {
   ASSEMBLE,
   /** Takes matrix, b. */
   PREPARE,
-  /** Takes matrix, x. */
+  /** Takes matrix, x, mobilities. */
   MOBILITY,
   /** Takes matrix, mobilities, local weights. */
   CONDUCT,

@@ -1,6 +1,6 @@
 package org.hpcsite.percola.multigrid;
 
-import org.hpcsite.percola.grid.IntList;
+import java.util.Arrays;
 import org.hpcsite.percola.grid.Team;
 
 /**
@@ -9,6 +9,7 @@ import org.hpcsite.percola.grid.Team;
  */
 final class Links {
   private static final int BATCH = 512;
+  private static final int DIRECTIONS = 6;
 
   final int[] start;
   final int[] label;
@@ -16,17 +17,18 @@ final class Links {
   Links(Pieces pieces, Topology.Edges edges, Team team) {
     int count = pieces.count();
     start = new int[count + 1];
-    IntList[] batches = new IntList[(count + BATCH - 1) / BATCH];
+    int[][] batches = new int[(count + BATCH - 1) / BATCH][];
     team.split(
         0,
         batches.length,
         pieces.child.length,
         (from, to) -> {
+          Collector collector = new Collector(pieces, edges);
           for (int batch = from; batch < to; batch++) {
-            batches[batch] = new IntList(7 * BATCH);
             for (int piece = batch * BATCH; piece < Math.min(count, (batch + 1) * BATCH); piece++) {
-              start[piece + 1] = collect(pieces, edges, piece, batches[batch]);
+              start[piece + 1] = collector.add(piece);
             }
+            batches[batch] = collector.drain();
           }
         });
     for (int piece = 0; piece < count; piece++) {
@@ -34,39 +36,73 @@ final class Links {
     }
     label = new int[start[count]];
     for (int batch = 0; batch < batches.length; batch++) {
-      batches[batch].copyTo(label, start[batch * BATCH]);
+      System.arraycopy(batches[batch], 0, label, start[batch * BATCH], batches[batch].length);
     }
-  }
-
-  private static int collect(Pieces pieces, Topology.Edges edges, int piece, IntList links) {
-    int[] column = edges.column();
-    int[] labels = pieces.label;
-    int firstLink = links.size();
-    for (int direction = 0; direction < 6; direction++) {
-      links.add(-1);
-    }
-    for (int c = pieces.childStart[piece]; c < pieces.childStart[piece + 1]; c++) {
-      int row = pieces.child[c];
-      int open = edges.openBits(row);
-      for (int first = edges.first(row), end = edges.first(row + 1), e = first; e < end; e++) {
-        int other = labels[column[e]];
-        int direction = e - first;
-        if (other != piece && other >= 0 && (open >> direction & 1) != 0) {
-          int usual = direction < 6 ? links.get(firstLink + direction) : piece;
-          if (usual != other && !links.holds(firstLink, other)) {
-            if (usual < 0) {
-              links.set(firstLink + direction, other);
-            } else {
-              links.add(other);
-            }
-          }
-        }
-      }
-    }
-    return links.size() - firstLink;
   }
 
   int countOf(int piece) {
     return start[piece + 1] - start[piece];
+  }
+
+  private static final class Collector {
+    private final Pieces pieces;
+    private final Topology.Edges edges;
+    private int[] links = new int[8 * BATCH];
+    private int size;
+
+    Collector(Pieces pieces, Topology.Edges edges) {
+      this.pieces = pieces;
+      this.edges = edges;
+    }
+
+    /** Appends a piece's links, and returns how many it has. */
+    int add(int piece) {
+      int[] column = edges.column();
+      int[] labels = pieces.label;
+      int own = size;
+      for (int direction = 0; direction < DIRECTIONS; direction++) {
+        append(-1);
+      }
+      for (int c = pieces.childStart[piece], last = pieces.childStart[piece + 1]; c < last; c++) {
+        int row = pieces.child[c];
+        int first = edges.first(row);
+        for (int direction = 0, end = edges.first(row + 1) - first; direction < end; direction++) {
+          int other = labels[column[first + direction]];
+          if (other != piece && (direction >= DIRECTIONS || other != links[own + direction])) {
+            meet(own, row, direction, other);
+          }
+        }
+      }
+      return size - own;
+    }
+
+    private void meet(int own, int row, int direction, int other) {
+      if (other < 0 || (edges.openBits(row) >> direction & 1) == 0) {
+        return;
+      }
+      for (int i = own; i < size; i++) {
+        if (links[i] == other) {
+          return;
+        }
+      }
+      if (direction < DIRECTIONS && links[own + direction] < 0) {
+        links[own + direction] = other;
+      } else {
+        append(other);
+      }
+    }
+
+    private void append(int link) {
+      if (size == links.length) {
+        links = Arrays.copyOf(links, 2 * size);
+      }
+      links[size++] = link;
+    }
+
+    int[] drain() {
+      int[] batch = Arrays.copyOf(links, size);
+      size = 0;
+      return batch;
+    }
   }
 }

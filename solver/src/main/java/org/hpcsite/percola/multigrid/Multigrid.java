@@ -65,8 +65,14 @@ public final class Multigrid {
     return finest;
   }
 
-  /** Computes every level's weights, once, using two fields that it leaves in any state. */
-  public void weigh(Field b, Field x) {
+  /**
+   * Computes every level's weights, once.
+   *
+   * @param b left in any state
+   * @param x left as {@link #precondition} would leave it for the force that drives the flow
+   * @param spare as long as x, and left zero
+   */
+  public void weigh(Field b, Field x, Field spare) {
     List<Op> coarsen = new ArrayList<>();
     for (int depth = 0; depth < descents.size(); depth++) {
       coarsen.addAll(descents.get(depth).coarsen(depth));
@@ -75,9 +81,11 @@ public final class Multigrid {
     ops.add(finest.everyRow(Kernel.PREPARE).on(b));
     ops.addAll(coarsen);
     ops.addAll(cycle(b, x, List.of()));
-    ops.add(finest.everyRow(Kernel.MOBILITY).on(x));
+    ops.add(finest.everyRow(Kernel.MOBILITY).on(x, spare));
     ops.addAll(finest.halo(x));
-    ops.add(finest.everyRow(Kernel.CONDUCT).on(x, localWeights));
+    ops.addAll(finest.halo(spare));
+    ops.add(finest.everyRow(Kernel.CONDUCT).on(spare, localWeights));
+    ops.add(Kernel.CLEAR.over(0, finest.slots()).on(spare));
     ops.addAll(coarsen);
     backend.compile(ops).run();
     for (Descent descent : descents) {

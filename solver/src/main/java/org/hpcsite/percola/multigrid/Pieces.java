@@ -98,7 +98,12 @@ final class Pieces {
     Topology.Edges edges = level.edges();
     int[] column = edges.column();
     int[] block = level.block();
-    for (int row = from; row < to; row++) {
+    // No row of the first colour has an earlier neighbour.
+    int firstWithParent = Math.min(to, Math.max(from, level.colourStart()[1]));
+    for (int row = from; row < firstWithParent; row++) {
+      label[row] = row;
+    }
+    for (int row = firstWithParent; row < to; row++) {
       int root = row;
       label[row] = row;
       int open = edges.openBits(row);

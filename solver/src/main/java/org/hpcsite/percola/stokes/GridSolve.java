@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Solves for the flow through a sample on one grid. Every method is collective. */
 final class GridSolve {
   // Above this many cells, set-up leaves enough garbage to be worth giving back to the system.
-  private static final long LARGE = 1 << 22;
+  private static final long LARGE = 1 << 19;
   private static final int VELOCITIES = 0b0111;
   private static final int PRESSURE = 0b1000;
 

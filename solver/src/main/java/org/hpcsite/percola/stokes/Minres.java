@@ -67,7 +67,7 @@ final class Minres {
     Field[] w = {backend.quads(rows), backend.quads(rows)};
     residual = v[0];
     workspace = List.of(z, v[1], w[0], w[1]);
-    multigrid.weigh(v[0], z);
+    multigrid.weigh(v[0], z, x);
     for (int now = 0; now < 2; now++) {
       int next = 1 - now;
       steps[now] =
@@ -89,7 +89,6 @@ final class Minres {
   double solve() {
     findResidual.run();
     while (true) {
-      restart.run();
       double norm = root(residualNorm.measure());
       if (iterations == 0) {
         freeEnergy = norm * norm;
@@ -103,6 +102,7 @@ final class Minres {
       if (error(left, energy) <= 1.1 * options.tolerance()) {
         return energy / (double) domain.volume();
       }
+      restart.run();
     }
   }
 
