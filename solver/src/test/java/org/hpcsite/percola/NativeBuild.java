@@ -22,6 +22,9 @@ public final class NativeBuild implements org.junit.platform.launcher.LauncherSe
   private static final Map<String, Path> BUILDS = new HashMap<>();
   private static final Map<String, Path> TREES = new HashMap<>();
 
+  /** For the service loader. */
+  public NativeBuild() {}
+
   @Override
   public void launcherSessionOpened(org.junit.platform.launcher.LauncherSession session) {
     System.setProperty("percola.library.path", build("openmpi").toString());

@@ -56,7 +56,7 @@ class SameBitsTest {
   }
 
   private static void assertSameBits(Medium medium, Random random) {
-    Axis axis = Axis.values()[random.nextInt(3)];
+    Axis axis = List.of(Axis.values()).get(random.nextInt(3));
     int ranks = 2 + random.nextInt(12);
     assertThat(bits(medium, axis, ranks, new Hardware(1, random.nextBoolean())))
         .as("%s along %s on %d ranks", medium.size(), axis, ranks)
