@@ -13,10 +13,23 @@ public final class JsonWarmUp {
 
   record Sample(String text, List<Integer> numbers, Map<String, String> names) {}
 
-  public static void start() {
+  /**
+   * Runs the work, and returns only once the loading is over too. Maven closes a plugin's class
+   * loader as it ends, and a thread that was still loading would die with a stack trace.
+   */
+  public static void during(Runnable work) {
     Thread thread = new Thread(JsonWarmUp::roundTrip, "JSON warm-up");
     thread.setDaemon(true);
     thread.start();
+    try {
+      work.run();
+    } finally {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private static void roundTrip() {

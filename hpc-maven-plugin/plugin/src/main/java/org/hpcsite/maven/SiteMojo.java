@@ -71,7 +71,10 @@ abstract class SiteMojo extends HpcMojo {
 
   @Override
   final void run(Console console) {
-    JsonWarmUp.start();
+    JsonWarmUp.during(() -> run(session(), console));
+  }
+
+  private SiteSession session() {
     // Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
     for (String property : KnownProperties.of(plugin()).names()) {
       if (maven().getUserProperties().getProperty(property, "given").isBlank()) {
@@ -90,6 +93,6 @@ abstract class SiteMojo extends HpcMojo {
             PropertyValues.flag("hpc.wait", wait));
     Host host =
         new MavenHost(maven(), plugin(), requireNonNull(projects), requireNonNull(resolver));
-    run(new SiteSession(request, host, UserFolders.of(System.getenv())), console);
+    return new SiteSession(request, host, UserFolders.of(System.getenv()));
   }
 }
