@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hpcsite.yaml.Document;
 import org.hpcsite.yaml.Unknown;
@@ -57,6 +58,25 @@ final class CrossReferences {
     for (List<String> scope : scopes) {
       checkRemovals(layer, scope, removable);
       checkLauncher(layer, merged, scope);
+      checkSelfReferences(layer, path(scope, "environment"));
+      checkSelfReferences(layer, path(scope, LAUNCHER, "environment"));
+    }
+  }
+
+  /** A line copied from a job script, PATH: /x:$PATH, would leave its job with no PATH at all. */
+  private static void checkSelfReferences(Document layer, String[] environment) {
+    for (String name : layer.keys(environment)) {
+      String[] entry = path(List.of(environment), name);
+      Pattern itself = Pattern.compile("\\$\\{?" + Pattern.quote(name) + "\\b");
+      if (layer.text(entry).filter(text -> itself.matcher(text).find()).isPresent()) {
+        layer.refuse(
+            name
+                + ": text is never expanded, so $"
+                + name
+                + " would lose the present value. Write {prepend: TEXT} or {append: TEXT} in the"
+                + " site's or the backend's environment, or {set: TEXT} if the dollar sign is meant.",
+            entry);
+      }
     }
   }
 

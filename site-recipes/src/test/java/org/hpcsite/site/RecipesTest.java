@@ -133,6 +133,8 @@ class RecipesTest {
       launcher: {command: [mpirun, "{rank}"]}          | Did you mean "ranks"?
       launcher: {command: [mpirun, -n, {ranks}]}       | Put it in quotes
       launcher: {pmi: pmix}                            | built-in local.yaml:6 replaces
+      environment: {PATH: "/opt/bin:$PATH"}            | $PATH would lose the present value
+      backends: {cpu: {environment: {A: "${A}:x"}}}    | Write {prepend: TEXT}
       launcher: {command: null}                        | needs a launcher command
       backends: {h10: null}                            | Did you mean "h100"?
       backends: {cpu: }                                | Write {} for an empty one
