@@ -58,6 +58,7 @@ class QueueIT {
     eventually(() -> Sandbox.read(first).contains("is queued ("));
     user.shell("kill -INT -- -" + maven.pid()).succeeded();
     assertThat(maven.waitFor()).isEqualTo(130);
+    assertThat(Sandbox.read(first)).contains("install job 1 will go on");
 
     Path second = user.base.resolve("second.log");
     maven = startInstall(second);
@@ -89,13 +90,16 @@ class QueueIT {
     List<String> salloc =
         new ArrayList<>(List.of("salloc", "--partition=genoa", "--cpus-per-task=24"));
     salloc.addAll(user.maven("hpc:install", "-Dsite=snellius"));
-    user.run(salloc).succeeded().said("Installed heat");
+    user.run(salloc).succeeded().said("the allocation that you hold", "Installed heat");
     assertThat(states()).hasSize(1);
   }
 
   @Test
   void aForgottenSiteRunsNothingOnALoginNode() {
     user.mvn("hpc:install").refused().said("login node", "-Dsite=local");
+    List<String> cancel = new ArrayList<>(user.maven("hpc:cancel"));
+    cancel.removeIf(word -> word.startsWith("-Dhpc.root="));
+    user.run(cancel).refused().said("login node").neverSaid("Nothing to cancel");
     assertThat(user.store.jobs()).doesNotExist();
   }
 

@@ -10,6 +10,7 @@ import org.hpcsite.engine.request.SiteSession;
 public final class CancelMojo extends SiteMojo {
   @Override
   void run(SiteSession session, Console console) {
+    session.refuseForgottenStore();
     Cancellation.run(session, console);
   }
 }

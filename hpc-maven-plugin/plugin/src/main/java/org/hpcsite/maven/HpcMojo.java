@@ -1,12 +1,17 @@
 package org.hpcsite.maven;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +29,27 @@ abstract class HpcMojo extends AbstractMojo {
   @Override
   public final void execute() throws MojoFailureException {
     try {
-      KnownProperties.of(plugin()).check(maven().getUserProperties().stringPropertyNames());
+      KnownProperties.of(plugin())
+          .check(maven().getUserProperties().stringPropertyNames(), propertiesOfThePom());
       run(new LogConsole(getLog()));
     } catch (HpcException e) {
       getLog().debug(e);
       // With the cause attached, Maven would append its message to ours.
       throw new MojoFailureException(e.getMessage());
     }
+  }
+
+  private Set<String> propertiesOfThePom() {
+    Set<String> names = new HashSet<>();
+    for (MavenProject project :
+        requireNonNullElse(maven().getProjects(), List.<MavenProject>of())) {
+      if (project.getFile() != null) {
+        // A POM whose version is ${revision} need not declare it.
+        names.add("revision");
+        names.addAll(project.getProperties().stringPropertyNames());
+      }
+    }
+    return names;
   }
 
   final MavenSession maven() {

@@ -23,6 +23,7 @@ public final class PruneMojo extends SiteMojo {
 
   @Override
   void run(SiteSession session, Console console) {
+    session.refuseForgottenStore();
     Pruner.run(
         session,
         PropertyValues.count("hpc.keep", keep),

@@ -16,6 +16,7 @@ public final class ReportMojo extends SiteMojo {
 
   @Override
   void run(SiteSession session, Console console) {
+    session.refuseForgottenStore();
     Report.run(
         session,
         UserFolders.of(System.getenv()).resolve(session.request().folder(), output),

@@ -13,6 +13,7 @@ import org.hpcsite.engine.status.Status;
 public final class StatusMojo extends SiteMojo {
   @Override
   void run(SiteSession session, Console console) {
+    session.refuseForgottenStore();
     Status.run(session, console);
   }
 }

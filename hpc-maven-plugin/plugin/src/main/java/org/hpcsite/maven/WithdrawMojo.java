@@ -24,6 +24,7 @@ public final class WithdrawMojo extends SiteMojo {
 
   @Override
   void run(SiteSession session, Console console) {
+    session.refuseForgottenStore();
     if (PropertyValues.flag("hpc.reinstate", reinstate) == (reason != null)) {
       throw new HpcException(
           "Give either -Dhpc.reason=\"why it must not be used\", or -Dhpc.reinstate to undo a withdrawal.");

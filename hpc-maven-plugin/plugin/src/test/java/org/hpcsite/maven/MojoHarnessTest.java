@@ -18,6 +18,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugin.descriptor.PluginDescriptorBuilder;
 import org.apache.maven.plugin.logging.SystemStreamLog;
+import org.apache.maven.project.MavenProject;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.site.Recipes;
@@ -49,6 +50,8 @@ class MojoHarnessTest {
     AtomicFiles.write(project.resolve("CMakeLists.txt"), "");
     when(session.getExecutionRootDirectory()).thenReturn(project.toString());
     when(session.getUserProperties()).thenReturn(given);
+    // The mvn script sets this, and the harness does not. No test here gets as far as using it.
+    session.getSystemProperties().setProperty("maven.home", project.resolve("maven").toString());
   }
 
   @Test
@@ -84,7 +87,26 @@ class MojoHarnessTest {
   @InjectMojo(goal = "install")
   @MojoParameter(name = "site", value = "snellius")
   void installOnAClusterAsksForAStore(InstallMojo mojo) {
-    assertRefused(mojo, "no store is chosen", "-Dhpc.root");
+    assertRefused(mojo, "no store is chosen", "-Dhpc.root", "format: 1", "account: NAME");
+  }
+
+  @Test
+  @InjectMojo(goal = "sites")
+  void aForgottenPrefixOrAPluralIsRefusedUnlessThePomHasThatProperty(SitesMojo mojo)
+      throws Exception {
+    List.of("tag", "backends", "hcp.wait", "maven.repo.local")
+        .forEach(name -> given.setProperty(name, "x"));
+    assertRefused(
+        mojo, "tag. Did you mean -Dhpc.tag?", "backends. Did you mean -Dbackend?", "-Dhpc.wait?");
+
+    MavenProject pom = new MavenProject();
+    pom.setFile(project.resolve("pom.xml").toFile());
+    pom.getProperties().setProperty("tag", "its own");
+    when(session.getProjects()).thenReturn(List.of(pom));
+    given.keySet().removeAll(List.of("backends", "hcp.wait"));
+    given.setProperty("revision", "1.0");
+    execute(mojo);
+    assertThat(log).contains("local");
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.hpcsite.engine.job;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Launcher;
 import org.hpcsite.site.Memory;
@@ -61,7 +62,7 @@ final class SiteRules {
       rules.checkGpus(partition);
     } else if (name != null && !rules.site.partitions().isEmpty()) {
       rules.broken.add(
-          "The recipe has an "
+          "It asks for an "
               + Unknown.name("partition", name, rules.site.partitions().keySet())
               + " Another can be added under \"partitions:\" in "
               + rules.userFile()
@@ -82,7 +83,7 @@ final class SiteRules {
   }
 
   private String userFile() {
-    return "~/.config/hpcsite/" + site.name() + ".yaml";
+    return UserFolders.siteFile(site.name());
   }
 
   private void checkAccount() {
@@ -150,7 +151,7 @@ final class SiteRules {
             + limit
             + ", and the job asks for "
             + request.time()
-            + ". Ask for less"
+            + ". Ask for less (build.time or smoke.time in the recipe)"
             + (longer.isEmpty() ? "." : ", or use " + String.join(" or ", longer) + "."));
   }
 

@@ -12,6 +12,7 @@ import org.hpcsite.engine.process.Credentials;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.runtime.JavaRuntimes;
+import org.hpcsite.engine.scheduler.DirectScheduler;
 import org.hpcsite.engine.scheduler.Scheduler;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.JobDescription;
@@ -22,6 +23,7 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.store.StoreAccess;
 
 /** Submits plans as jobs. Each job gets the locked environment, the engine and a Java runtime. */
@@ -64,11 +66,19 @@ public final class PlanJobs {
     openStore();
     String script = script(description, allocation);
     Path folder = jobs.folder(description.id());
+    boolean held =
+        allocation.target().site().scheduler() == SchedulerKind.SLURM
+            && scheduler instanceof DirectScheduler;
     return jobs.submit(
         description,
         scheduler,
         after,
         () -> {
+          if (held) {
+            console.info(
+                description.label()
+                    + ": running at once in the allocation that you hold, and ending with it.");
+          }
           provideEngine();
           AtomicFiles.write(folder.resolve(PLAN), plan.get());
           AtomicFiles.write(
@@ -120,7 +130,7 @@ public final class PlanJobs {
       if (outcome.succeeded()) {
         console.info(outcome.message());
       } else {
-        failures.add(outcome.message());
+        failures.add(outcome.labelled());
       }
     }
     if (!failures.isEmpty()) {

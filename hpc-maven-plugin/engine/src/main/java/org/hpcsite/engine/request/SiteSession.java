@@ -102,9 +102,12 @@ public final class SiteSession {
       throw new HpcException(
           recipe.name()
               + ": no store is chosen. Give a folder that your group and the compute nodes can see:"
-              + " -Dhpc.root=FOLDER, or \"root: FOLDER\" in "
+              + " -Dhpc.root=FOLDER, or say it once in "
               + userFile()
-              + ".");
+              + ":\n    format: 1\n    root: FOLDER"
+              + (recipe.requireAccount() && recipe.account() == null
+                  ? "\n    account: NAME    # jobs here need one, unless the store's defaults.yaml has it"
+                  : ""));
     }
     return new Store(usable("store", Path.of(root)));
   }
@@ -142,6 +145,16 @@ public final class SiteSession {
       throw new HpcException(
           "This is a cluster's login node (Slurm answers, and you hold no allocation), and no site was given,"
               + " so nothing was run. Add -Dsite=NAME (see mvn hpc:sites), or -Dsite=local to work on this node itself.");
+    }
+  }
+
+  /**
+   * Refuses to take the default store for the one that a user on a login node means: it would show
+   * nothing queued, and cancel nothing, while the site's jobs go on.
+   */
+  public void refuseForgottenStore() {
+    if (request.root() == null) {
+      refuseForgottenSite();
     }
   }
 

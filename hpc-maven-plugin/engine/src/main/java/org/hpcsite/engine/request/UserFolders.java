@@ -26,6 +26,13 @@ public record UserFolders(String user, Path home, Path config, Path data, Path c
     return base.resolve(atHome ? home + typed.substring(1) : typed).toAbsolutePath().normalize();
   }
 
+  /** Returns this user's file for a site as a message names it, with ~ for the home folder. */
+  public static String siteFile(String site) {
+    UserFolders own = of(System.getenv());
+    Path file = own.config.resolve(site + ".yaml");
+    return file.startsWith(own.home) ? "~/" + own.home.relativize(file) : file.toString();
+  }
+
   private static Optional<Path> absolute(Map<String, String> environment, String name) {
     return Optional.ofNullable(environment.get(name)).map(Path::of).filter(Path::isAbsolute);
   }

@@ -2,17 +2,22 @@ package org.hpcsite.engine.status;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.certify.LiveStandings;
 import org.hpcsite.engine.certify.TreeFilter;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.InstallPlan;
+import org.hpcsite.engine.request.Request;
+import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.tracking.JobDescription;
 import org.hpcsite.engine.tracking.JobStatus;
 import org.hpcsite.engine.tracking.Jobs;
 import org.hpcsite.engine.tracking.Outcome;
@@ -31,18 +36,56 @@ public final class Status {
   public static void run(SiteSession session, Console console) {
     // Jobs first: one that ends meanwhile then shows as queued, and never as lost.
     TreeFilter filter = new TreeFilter(session.request());
-    Map<String, List<JobStatus>> jobs =
+    List<JobStatus> all =
         new Jobs(session.store().jobs(), console)
-            .list().stream()
-                .filter(job -> filter.accepts(job.job().description()))
-                .collect(Collectors.groupingBy(job -> job.job().description().tree()));
+            .list().stream().filter(job -> filter.accepts(job.job().description())).toList();
+    Map<String, List<JobStatus>> jobs =
+        all.stream().collect(Collectors.groupingBy(job -> job.job().description().tree()));
     Map<String, Row> rows = new TreeMap<>();
     for (Standing standing : LiveStandings.of(session, console)) {
       String tree = standing.tree().name().toString();
       rows.put(tree, installed(standing, jobs.getOrDefault(tree, List.of())));
     }
-    jobs.forEach((tree, own) -> absent(own).ifPresent(row -> rows.putIfAbsent(tree, row)));
-    print(session.store(), rows, console);
+    Set<String> current = latestAttempts(all);
+    jobs.forEach(
+        (tree, own) ->
+            absent(own)
+                .filter(row -> row.state().equals(QUEUED) || current.contains(tree))
+                .ifPresent(row -> rows.putIfAbsent(tree, row)));
+    if (rows.isEmpty()) {
+      console.info(nothingIn(session));
+    } else {
+      print(session.store(), rows, console);
+    }
+  }
+
+  /**
+   * Every edit names a new development tree, so each compile error would stay listed for ever.
+   * Returns the trees that their user has not since tried again with other source.
+   */
+  private static Set<String> latestAttempts(List<JobStatus> oldestFirst) {
+    Map<List<String>, String> latest = new HashMap<>();
+    for (JobStatus status : oldestFirst) {
+      JobDescription job = status.job().description();
+      if (job.kind().equals(InstallPlan.KIND)) {
+        String line = job.tree().replaceFirst("-dev-\\p{XDigit}+-", "-dev-");
+        latest.put(List.of(status.job().ticket().user(), job.site(), line), job.tree());
+      }
+    }
+    return Set.copyOf(latest.values());
+  }
+
+  private static String nothingIn(SiteSession session) {
+    Request request = session.request();
+    boolean narrowed =
+        !request.backends().isEmpty() || !request.selection().equals(Selection.WORKING_FOLDER);
+    return session.store().root()
+        + (narrowed
+            ? " has no such tree, installed or queued."
+            : " has nothing installed or queued.")
+        + (request.site() == null && request.root() == null
+            ? " For another store, add -Dsite or -Dhpc.root."
+            : "");
   }
 
   private static Row installed(Standing standing, List<JobStatus> jobs) {
@@ -107,16 +150,13 @@ public final class Status {
             + " "
             + outcome.summary()
             + ": "
-            + outcome.message().lines().findFirst().orElse("")
+            + outcome.message().lines().findFirst().orElse("").replaceFirst(":$", ".")
             + "\nLog: "
             + outcome.job().log();
   }
 
   private static void print(Store store, Map<String, Row> rows, Console console) {
-    if (rows.isEmpty()) {
-      console.info(store.root() + " has no such tree, installed or queued. Run mvn hpc:install.");
-      return;
-    }
+
     int treeWidth = rows.keySet().stream().mapToInt(String::length).max().orElseThrow();
     int stateWidth =
         rows.values().stream().mapToInt(row -> row.state().length()).max().orElseThrow();

@@ -16,6 +16,7 @@ import org.hpcsite.lock.Drift;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedModules;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
 
 /** The body of {@code hpc:lock}, and the lock that other goals work with. */
@@ -88,7 +89,15 @@ public final class Locking {
       console.info(target.label() + ": " + file + " is up to date.");
     } else {
       LockFiles.write(folder, target, lock);
-      console.info(target.label() + ": locked the toolchain in " + file + ". Commit that file.");
+      boolean workstation =
+          lock.modules() == null && target.site().scheduler() == SchedulerKind.NONE;
+      console.info(
+          target.label()
+              + ": locked the toolchain in "
+              + file
+              + (workstation
+                  ? ". It describes this machine, so commit it only if others build here."
+                  : ". Commit that file."));
     }
     describe(lock).forEach(line -> console.info("  " + line));
     before.ifPresent(

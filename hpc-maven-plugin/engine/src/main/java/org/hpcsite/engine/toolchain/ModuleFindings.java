@@ -11,6 +11,7 @@ import org.hpcsite.engine.environment.EnvironmentSteps;
 import org.hpcsite.engine.modules.ModuleCatalog;
 import org.hpcsite.engine.modules.ModuleInstallation;
 import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.site.SchedulerKind;
 
 /** Reads what a survey says of the modules. */
 record ModuleFindings(Survey survey, ModuleInstallation installation, Sections sections) {
@@ -43,6 +44,17 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
       if (sections.find("said " + i).isPresent() && sections.find("resolved " + i).isEmpty()) {
         problems.add(missing(i));
       }
+    }
+    if (!problems.isEmpty()
+        && loaded().isEmpty()
+        && survey.target().site().scheduler() == SchedulerKind.SLURM) {
+      int last = problems.size() - 1;
+      problems.set(
+          last,
+          problems.get(last)
+              + "\nNone of the recipe's modules loads. If this is not a login node of "
+              + survey.target().site().name()
+              + ", go there or correct -Dsite; hpc:plan works anywhere.");
     }
     if (!problems.isEmpty()) {
       return problems;

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.environment.EnvironmentSteps;
 import org.hpcsite.engine.modules.ModuleCatalog;
+import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.site.Target;
@@ -238,7 +239,7 @@ record ToolFindings(Survey survey, Sections sections) {
   }
 
   private String userFile() {
-    return "~/.config/hpcsite/" + survey.target().site().name() + ".yaml";
+    return UserFolders.siteFile(survey.target().site().name());
   }
 
   private static String version(Tool tool, String output) {

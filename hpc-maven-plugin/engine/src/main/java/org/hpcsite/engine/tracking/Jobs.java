@@ -114,7 +114,21 @@ public final class Jobs {
 
   /** Waits until all are over, showing their states and logs, and returns an outcome for each. */
   public List<Outcome> await(List<Job> jobs) {
-    return new Waiter(tracker, console, timer).await(jobs);
+    String farewell =
+        "Stopped waiting, but not the work: "
+            + jobs.stream().map(Job::title).collect(Collectors.joining(" and "))
+            + " will go on. The same command reattaches, and hpc:cancel stops it.";
+    Thread onInterrupt = new Thread(() -> console.warn(farewell));
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+    try {
+      return new Waiter(tracker, console, timer).await(jobs);
+    } finally {
+      try {
+        Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      } catch (IllegalStateException alreadyRunning) {
+        // Ctrl-C came as the wait ended.
+      }
+    }
   }
 
   /** Returns every job, oldest first. It takes no lock and needs no write access. */
@@ -170,7 +184,7 @@ public final class Jobs {
       Outcome outcome = status.outcome().orElseGet(() -> await(List.of(status.job())).get(0));
       if (!outcome.succeeded()) {
         throw new HpcException(
-            outcome.message()
+            outcome.labelled()
                 + "\nSo "
                 + next.kind()
                 + " was not submitted for "

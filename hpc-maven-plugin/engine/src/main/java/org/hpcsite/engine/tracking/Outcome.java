@@ -31,6 +31,12 @@ public record Outcome(Job job, Ending ending, @Nullable JobResult result, String
     return new Outcome(job, ending, result, message);
   }
 
+  /** Returns the message under its SITE/BACKEND, which a job's own message leaves out. */
+  public String labelled() {
+    String label = job.description().label() + ": ";
+    return message.startsWith(label) ? message : label + message;
+  }
+
   /** Returns a few words for a listing, such as "ran out of time". */
   public String summary() {
     if (succeeded()) {
@@ -59,13 +65,15 @@ public record Outcome(Job job, Ending ending, @Nullable JobResult result, String
       case COMPLETED, FAILED, UNKNOWN ->
           "Read the end of its log and check that the disk is not full, then run the same command"
               + " again.";
-      case TIMED_OUT -> "Raise the job's time in your recipe, then run the same command again.";
-      case OUT_OF_MEMORY ->
-          "Raise the job's memory in your recipe, or its cores where memory comes with them, then"
+      case TIMED_OUT ->
+          "Raise the job's time in your recipe (build.time for an install, else smoke.time), then"
               + " run the same command again.";
+      case OUT_OF_MEMORY ->
+          "Raise the job's memory in your recipe (build.memory for an install, else smoke.memory),"
+              + " or its cores where memory comes with them, then run the same command again.";
       case NODE_FAILED ->
-          "Run the same command again. If it recurs, exclude that node in your recipe and tell the"
-              + " site.";
+          "Run the same command again. If it recurs, exclude that node in your recipe"
+              + " (slurm.exclude) and tell the site.";
       case CANCELLED -> "Run the same command again to start it anew.";
       case PREEMPTED ->
           "Run the same command again, or name a partition that is not pre-emptible in your recipe.";

@@ -19,6 +19,7 @@ import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedModules;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.replica.Replica;
+import org.hpcsite.site.Recipes;
 import org.hpcsite.site.Target;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -134,6 +135,19 @@ abstract class ModuleSystemContract {
             "module cuda/12.5.0 does not exist here. The site now has CUDA/12.6.0.",
             "module OpenMIP does not exist here. The site now has OpenMPI/5.0.3-GCC-13.3.0.",
             "module nothing-like-it does not exist here. The site has nothing like it");
+  }
+
+  @Test
+  void aClusterWithNoneOfItsModulesMayBeAnotherMachine() {
+    String hint = "If this is not a login node of mine";
+    assertThatThrownBy(() -> bench.lock(onSlurm("absent, lacking"))).hasMessageContaining(hint);
+    assertThatThrownBy(() -> bench.lock(onSlurm("2024, lacking"))).hasMessageNotContaining(hint);
+  }
+
+  private Target onSlurm(String modules) {
+    target(modules);
+    bench.write("config/mine.yaml", "format: 1\nscheduler: slurm\n");
+    return Recipes.load("mine.yaml", bench.path(""), bench.path("config"), null).target("cpu");
   }
 
   @Test

@@ -44,6 +44,7 @@ class LockingTest {
     Locking.run(bench.session("local"), console);
     assertThat(file).hasContent(text);
     assertThat(text).contains("\"format\": 1", "\"mpicc\"");
+    assertThat(printed.toString(UTF_8)).contains("It describes this machine");
   }
 
   @Test

@@ -136,7 +136,8 @@ abstract class SchedulerContract {
     assertThat(jobs.await(second).ending()).isEqualTo(Ending.DEPENDENCY_FAILED);
     assertThat(jobs.runs("b")).isZero();
     assertThatThrownBy(() -> jobs.submit("c", SUCCEED, first))
-        .hasMessageContainingAll("the compiler said no", "was not submitted");
+        .hasMessageContainingAll(
+            first.description().label() + ": the compiler said no", "was not submitted");
   }
 
   @Test
