@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +21,12 @@ class SharedStoreIT {
 
   @TempDir Path base;
 
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterEach
+  void removeLinks() {
+    Folders.list(base).forEach(Folders::delete);
+  }
+
   private Account member(String name, String umask, Store store) {
     Sandbox sandbox = Sandbox.withProject(base.resolve(name), "heat");
     sandbox.configure("local", "sharing: {group: " + Account.GROUP + ", worldReadable: false}\n");
@@ -27,7 +35,7 @@ class SharedStoreIT {
         "CMakeLists.txt",
         "install(TARGETS heat)",
         """
-        install(TARGETS heat PERMISSIONS OWNER_READ OWNER_EXECUTE WORLD_WRITE)
+        install(TARGETS heat PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE WORLD_WRITE)
         install(DIRECTORY data DESTINATION share)
         install(CODE "execute_process(COMMAND env)")
         install(CODE [[execute_process(COMMAND sh -c "test ! -e ~/die || kill -9 0")]])

@@ -14,12 +14,19 @@ import org.hpcsite.replica.Replica;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.modules.ModuleFolder;
 import org.hpcsite.store.repository.MavenRepository;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What happens to a store over the years: its site changes, it is pruned, it is moved. */
 class StoreLifeIT {
   @TempDir Path base;
+
+  /** JUnit would warn of each link that leads out of its folder. */
+  @AfterEach
+  void removeLinks() {
+    Folders.list(base).forEach(Folders::delete);
+  }
 
   private static Run module(Sandbox user, String name) {
     return user.shell(
