@@ -36,8 +36,8 @@ PERCOLA_INLINE void dispatchOn(const Matrix& a, const Op& op, Run& run) {
   Fields f{op};
   if (op.kernel == Kernel::kSweep) {
     run(Sweep<Matrix>{a, f[4], f[5]});
-  } else if (op.kernel == Kernel::kRestrict) {
-    run(Restrict<Matrix>{a, {f[4], f[5], f[6]}, f[7], f[8], f[9], op.argument});
+  } else if (op.kernel == Kernel::kDefect) {
+    run(Defect<Matrix>{a, f[4], f[5], f[6]});
   } else {
     run(Coarsen<Matrix>{a, {f[4], f[5], f[6]}, f[7], f[8], f[9], f[10], f[11], f[12], op.argument});
   }
@@ -65,9 +65,11 @@ PERCOLA_INLINE void dispatch(const Op& op, const Scalars& scalars, Run& run) {
     case Kernel::kStart:
       return run(Start{f[0], f[1], f[2]});
     case Kernel::kSweep:
-    case Kernel::kRestrict:
+    case Kernel::kDefect:
     case Kernel::kCoarsen:
       return f.isStencil() ? dispatchOn(f.stencil(), op, run) : dispatchOn(f.graph(), op, run);
+    case Kernel::kRestrict:
+      return run(Restrict{{f[0], f[1], f[2]}, f[3], f[4], op.argument});
     case Kernel::kProlong:
       return run(Prolong{f[0], f[1], f[2], f[3]});
     case Kernel::kAssemble:

@@ -13,6 +13,7 @@ enum class Kernel : int32_t {
   kUnpack,
   kStart,
   kSweep,
+  kDefect,
   kRestrict,
   kProlong,
   kCoarsen,

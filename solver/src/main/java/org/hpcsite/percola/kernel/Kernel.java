@@ -19,7 +19,9 @@ public enum Kernel {
   START,
   /** Takes matrix, b, x. */
   SWEEP,
-  /** Takes matrix, child starts, children, targets, b, x, coarse b; and the last colour's start. */
+  /** Takes matrix, b, x, defects. */
+  DEFECT,
+  /** Takes child starts, children, targets, defects, coarse b; and the last colour's start. */
   RESTRICT,
   /** Takes diagonal, parents, coarse x, x. */
   PROLONG,

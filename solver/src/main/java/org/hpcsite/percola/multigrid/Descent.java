@@ -19,6 +19,7 @@ final class Descent {
   private final int[] planeStart;
   private final List<Field> pieces;
   private final Field parents;
+  private final Field defects;
   private final Channel toOwners;
   private final Channel fromOwners;
   // What only the coarsening of weights needs, ending with the edges' sums.
@@ -45,6 +46,7 @@ final class Descent {
             backend.upload(plan.pieces.child),
             backend.upload(plan.target));
     parents = backend.upload(plan.parents(fine.lastColourStart()));
+    defects = backend.quads(fine.lastColourStart() + 1);
     toOwners = plan.rowMove.open(backend);
     fromOwners = plan.rowMove.reversed().open(backend);
     scaffold =
@@ -65,16 +67,22 @@ final class Descent {
   List<Op> coarsen(int fineDepth) {
     Field edgeSums = scaffold.get(scaffold.size() - 1);
     List<Op> ops = new ArrayList<>();
-    ops.add(everyPiece(Kernel.COARSEN).on(scaffold).on(coarseB).with(fineDepth));
+    Op sum = Kernel.COARSEN.over(0, pieceCount).on(fine.matrix()).on(pieces);
+    ops.add(sum.on(scaffold).on(coarseB).with(fineDepth));
     ops.addAll(edgesToOwners.carry(edgeSums));
     ops.addAll(toOwners.carry(coarseB));
     ops.add(coarse.everyRow(Kernel.ASSEMBLE).on(edgeSums, coarseB));
     return ops;
   }
 
-  Stage restrict(Field b, Field x) {
-    Op op = everyPiece(Kernel.RESTRICT).on(b, x, coarseB).with(fine.lastColourStart());
-    return new Stage(op, planeStart, 2, toOwners.carry(coarseB));
+  List<Stage> restrict(Field b, Field x) {
+    List<Field> fields = new ArrayList<>(fine.matrix());
+    fields.addAll(List.of(b, x, defects));
+    List<Stage> stages = fine.eachColour(Level.LAST_COLOUR, Kernel.DEFECT, fields, x);
+    stages.replaceAll(stage -> stage.followedBy(List.of()));
+    Op op = Kernel.RESTRICT.over(0, pieceCount).on(pieces).on(defects, coarseB);
+    stages.add(new Stage(op.with(fine.lastColourStart()), planeStart, 1, toOwners.carry(coarseB)));
+    return stages;
   }
 
   /** Returns the operations that take the coarse answer to the ranks that summed its pieces. */
@@ -86,9 +94,5 @@ final class Descent {
   List<Stage> prolong(Field x) {
     List<Field> fields = List.of(fine.diagonal(), parents, coarseX, x);
     return fine.eachColour(Level.LAST_COLOUR, Kernel.PROLONG, fields, x);
-  }
-
-  private Op everyPiece(Kernel kernel) {
-    return kernel.over(0, pieceCount).on(fine.matrix()).on(pieces);
   }
 }

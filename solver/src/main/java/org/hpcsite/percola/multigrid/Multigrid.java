@@ -112,7 +112,7 @@ public final class Multigrid {
     int sweeps = depth == 1 ? SWEEPS_ON_LEVEL_1 : SWEEPS;
     List<Stage> down = new ArrayList<>(before);
     down.addAll(level.smoothDown(sweeps, b, x));
-    down.add(descent.restrict(b, x));
+    down.addAll(descent.restrict(b, x));
     List<Stage> up = descent.prolong(x);
     up.addAll(level.smoothUp(sweeps, b, x));
     up.addAll(after);

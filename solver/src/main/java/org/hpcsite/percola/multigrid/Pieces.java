@@ -25,7 +25,7 @@ final class Pieces {
 
   final int[] childStart;
 
-  /** The rows of each piece, in ascending order. */
+  /** The rows of each piece, in ascending order, and 4 more entries that a kernel may read. */
   final int[] child;
 
   private final Topology level;
@@ -45,7 +45,7 @@ final class Pieces {
     // Each start is kept one place up, where it counts on to the next start as it is used.
     childStart = new int[startsFromCounts(blockStart) + 1];
     forEachRange(team, this::number);
-    child = new int[startsFromCounts(childStart)];
+    child = new int[startsFromCounts(childStart) + 4];
     forEachRange(team, this::listChildren);
   }
 

@@ -10,7 +10,7 @@ import org.hpcsite.percola.multigrid.Cells;
 /** The memory that a rank needs, estimated from its block's size and its pore cells. */
 public record Footprint(long cells, long poreCells) {
   private static final long JVM = 80L << 20;
-  private static final int FIELDS_A_PORE_CELL = 215;
+  private static final int FIELDS_A_PORE_CELL = 225;
   private static final int SET_UP_A_PORE_CELL = 215;
   private static final int SET_UP_A_CELL = 7;
   private static final int KEPT_A_CELL = 2;
