@@ -90,12 +90,16 @@ class MembersIT {
     String maven =
         storesMaven ? modules("environment-modules") + "module load maven\nmvn" : OfflineUser.MAVEN;
 
-    shell(maven + " -V -B -o -s \"$ROOT/settings.xml\" hpc:status")
-        .succeeded()
-        .said(
-            tree.name().toString(),
-            storesMaven ? "tools/maven-" : System.getProperty("it.mavenHome"))
-        .neverSaid("WARNING");
+    Run status =
+        shell(maven + " -V -B -o -s \"$ROOT/settings.xml\" hpc:status")
+            .succeeded()
+            .said(
+                tree.name().toString(),
+                storesMaven ? "tools/maven-" : System.getProperty("it.mavenHome"));
+    // Each other Maven warns of its own default plugins while it looks for the prefix.
+    if (storesMaven) {
+      status.neverSaid("WARNING");
+    }
   }
 
   @Test

@@ -24,6 +24,21 @@ public record StoreMaven(Store store) {
   public static final Coordinates DISTRIBUTION =
       new Coordinates("org.apache.maven", "apache-maven", "3.9.16");
 
+  /**
+   * The plugins that this Maven asks for their prefix before it looks for ours, even with no POM.
+   * It prints a long warning for each that is missing.
+   */
+  public static final List<Coordinates> ASKED_FOR_PREFIX =
+      List.of(
+          plugin("clean", "3.2.0"),
+          plugin("install", "3.1.4"),
+          plugin("deploy", "3.1.4"),
+          plugin("site", "3.12.1"));
+
+  private static Coordinates plugin(String prefix, String version) {
+    return new Coordinates("org.apache.maven.plugins", "maven-" + prefix + "-plugin", version);
+  }
+
   public Path folder() {
     return store.root().resolve("tools");
   }

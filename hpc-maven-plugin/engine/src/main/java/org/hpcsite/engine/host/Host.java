@@ -39,6 +39,9 @@ public interface Host {
   /** Resolves all that any supported Maven needs to run the plugin. */
   Resolved resolvePlugin();
 
+  /** Resolves jars with their POMs, and without their dependencies. */
+  Resolved resolveAlone(List<Coordinates> jars);
+
   /** Resolves one file, without its POM. */
   Path resolve(Coordinates coordinates, String classifier, String extension);
 

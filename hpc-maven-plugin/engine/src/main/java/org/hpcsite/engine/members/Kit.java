@@ -66,6 +66,7 @@ public record Kit(Path folder, Host.Plugin plugin) {
 
   private void gather(Host host) {
     host.resolvePlugin().copyTo(artifacts(), "The plugin");
+    host.resolveAlone(StoreMaven.ASKED_FOR_PREFIX).copyTo(artifacts(), "Maven");
     MemberPoms.writeParent(artifacts());
     // The archive goes along, so that an install run from a store or a bundle finds it too.
     Coordinates maven = StoreMaven.DISTRIBUTION;

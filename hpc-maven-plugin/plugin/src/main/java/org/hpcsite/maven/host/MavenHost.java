@@ -117,6 +117,11 @@ public record MavenHost(
   }
 
   @Override
+  public Resolved resolveAlone(List<Coordinates> jars) {
+    return new PluginCollector(this).alone(jars);
+  }
+
+  @Override
   public Path resolve(Coordinates coordinates, String classifier, String extension) {
     return new PluginCollector(this).file(coordinates, classifier, extension);
   }

@@ -8,6 +8,7 @@ import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.repository.RemoteRepository;
+import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
 import org.eclipse.aether.resolution.ArtifactRequest;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.hpcsite.engine.host.Resolved;
@@ -29,6 +30,23 @@ record PluginCollector(MavenHost host) {
         host.resolver().resolveDependencies(noting.session(), new DependencyRequest(request, null));
       } catch (RepositoryException e) {
         throw unresolved(root, e);
+      }
+    }
+    return Resolved.of(noting.downloads());
+  }
+
+  Resolved alone(List<Coordinates> jars) {
+    NotingSession noting = new NotingSession(host, null);
+    for (Coordinates jar : jars) {
+      Artifact artifact = artifact(jar, "", "jar");
+      try {
+        host.resolver()
+            .readArtifactDescriptor(
+                noting.session(), new ArtifactDescriptorRequest(artifact, repositories(), null));
+        host.resolver()
+            .resolveArtifact(noting.session(), new ArtifactRequest(artifact, repositories(), null));
+      } catch (RepositoryException e) {
+        throw unresolved(jar, e);
       }
     }
     return Resolved.of(noting.downloads());
