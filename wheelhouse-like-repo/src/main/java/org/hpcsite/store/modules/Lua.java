@@ -19,7 +19,8 @@ final class Lua implements Dialect {
   @Override
   public String text(String text) {
     StringBuilder quoted = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       boolean special = c < ' ' || c == '"' || c == '\\';
       quoted.append(special ? String.format(Locale.ROOT, "\\%03d", (int) c) : String.valueOf(c));
     }

@@ -13,7 +13,8 @@ public final class Tcl implements Dialect {
   /** Returns a word that Tcl reads as this text, within braces too. */
   public static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       boolean special = c < ' ' || SPECIAL.indexOf(c) >= 0;
       quoted.append(special ? String.format(Locale.ROOT, "\\%03o", (int) c) : String.valueOf(c));
     }
