@@ -51,7 +51,7 @@ public record LockOwner(String host, long pid, String started, String job, Strin
   }
 
   /** Shared machines often mount /proc so that it hides other users' processes, init's too. */
-  static boolean seesAllProcesses() {
+  public static boolean seesAllProcesses() {
     return startOf(1).isPresent();
   }
 

@@ -21,6 +21,7 @@ import org.hpcsite.engine.scheduler.Observation.Queued;
 import org.hpcsite.engine.scheduler.Observation.Running;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.store.LockOwner;
 
 /**
  * Runs a job at once on this machine, in a session of its own, which Ctrl-C and a logout miss.
@@ -128,7 +129,7 @@ public final class DirectScheduler implements Scheduler {
 
   /** Shared machines often mount /proc so that it hides other users' processes. */
   private static boolean isVisible(Ticket ticket, boolean here) {
-    return here && ticket.belongsToThisUser();
+    return here && (ticket.belongsToThisUser() || LockOwner.seesAllProcesses());
   }
 
   /** A process shows no command line while it execs, so an empty one counts unless it is dead. */
