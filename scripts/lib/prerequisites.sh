@@ -67,7 +67,7 @@ stop_with_advice() {
 
 # provide CHECKS: runs the function CHECKS, which calls `need`, and installs what it finds missing.
 provide() {
-  local as_root=() answer
+  local as_root=() answer log
   "$1"
   ((${#missing[@]} > 0)) || return 0
   printf 'Missing: %s\n' "${missing[@]}"
@@ -85,9 +85,14 @@ provide() {
   fi
 
   "${as_root[@]}" apt-get update -qq || stop_with_advice "apt could not update its lists."
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${packages[@]/#jdk/$(jdk_package)}" ||
-    stop_with_advice "apt could not install them."
+  # However quiet apt is, dpkg prints a thousand lines.
+  log=$(mktemp --tmpdir hpcsite-apt.XXXXXX.log)
+  echo "Installing them with apt, which takes a few minutes (log: $log) ..."
+  if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${packages[@]/#jdk/$(jdk_package)}" >"$log" 2>&1; then
+    tail -n 20 "$log" >&2
+    stop_with_advice "apt could not install them. Its whole output is in $log."
+  fi
 
   hash -r
   missing=() packages=()
