@@ -67,7 +67,7 @@ public final class Main {
       return 0;
     } catch (ParameterException e) {
       if (first) {
-        err.println("percola: " + e.getMessage());
+        err.println("percola: " + Wording.of(e));
         CommandLine.UnmatchedArgumentException.printSuggestions(e, err);
         err.println("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
       }
@@ -106,6 +106,7 @@ public final class Main {
     System.setProperty("picocli.disable.closures", "true");
     CommandLine parser = new CommandLine(new Main());
     commands.forEach((name, command) -> parser.addSubcommand(name, command.get()));
+    Wording.registerConverters(parser);
     return parser.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
   }
 

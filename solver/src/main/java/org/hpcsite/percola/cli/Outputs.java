@@ -1,6 +1,9 @@
 package org.hpcsite.percola.cli;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +30,10 @@ import picocli.CommandLine.ParameterException;
 final class Outputs implements AutoCloseable {
   /** The options that name the files. */
   static final class Paths {
-    @Option(names = "--json", paramLabel = "FILE", description = "Also write the results as JSON.")
+    @Option(
+        names = "--json",
+        paramLabel = "FILE",
+        description = "Also write the results as JSON; - is standard output.")
     @Nullable Path json;
 
     @Option(
@@ -62,8 +68,20 @@ final class Outputs implements AutoCloseable {
       }
     }
 
+    // Opened anew, /dev/stdout has a position of its own, and later output would overwrite it.
+    private boolean printsJson() {
+      return json != null && List.of("-", "/dev/stdout").contains(json.toString());
+    }
+
+    /** Returns where text for people goes: JSON has standard output to itself. */
+    Console forText(Console console) {
+      return printsJson() ? new Console(console.err(), console.err()) : console;
+    }
+
     private List<Path> given() {
-      return Stream.of(json, fields, picture).filter(Objects::nonNull).toList();
+      return Stream.of(printsJson() ? null : json, fields, picture)
+          .filter(Objects::nonNull)
+          .toList();
     }
 
     private static Path real(Path path) {
@@ -126,14 +144,29 @@ final class Outputs implements AutoCloseable {
     if (json != null) {
       json.commit(out -> JsonReport.write(report, out));
     }
+    if (paths.printsJson()) {
+      console.out().print(json(report));
+      console.out().flush();
+    }
+    Console text = paths.forText(console);
     if (fields != null) {
       fields.commit();
-      console.out().println("wrote " + paths.fields);
+      text.out().println("wrote " + paths.fields);
     }
     OutputFile picture = files.get(paths.picture);
     if (picture != null) {
-      console.line("wrote %s: %s", picture, Picture.write(slices, picture));
+      text.line("wrote %s: %s", picture, Picture.write(slices, picture));
     }
+  }
+
+  private static String json(Report report) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      JsonReport.write(report, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toString(StandardCharsets.UTF_8);
   }
 
   @Override

@@ -127,7 +127,7 @@ final class PermeabilityCommand implements Subcommand {
       comm.check(
           () -> {
             if (comm.rank() == 0) {
-              TextReport.print(report, console);
+              TextReport.print(report, paths.forText(console));
               outputs.commit(report, console);
             }
           });
@@ -138,7 +138,7 @@ final class PermeabilityCommand implements Subcommand {
   private Report solve(Settings settings, Communicator comm, Console console, Outputs outputs) {
     Options options = settings.options;
     Hardware hardware = comm.agree(() -> Hardware.choose(options.threads(), comm.localSize()));
-    Medium medium = open(comm, console);
+    Medium medium = open(comm, paths.forText(console));
     List<Axis> flows = axes(medium.size());
     outputs.expect(medium.size(), flows, settings.voxelSize.map(VoxelSize::metres).orElse(1.0));
     List<Result> results = new ArrayList<>();

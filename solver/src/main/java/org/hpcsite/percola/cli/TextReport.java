@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.hpcsite.percola.stokes.Result;
 
 /** Prints a report for people. */
@@ -23,7 +25,7 @@ final class TextReport {
             walls ->
                 console.line(
                     "boundary %s, walls %s", Report.word(sample.boundary()), Report.word(walls)));
-    console.line("porosity %.4f, connected %.4f", summary.porosity(), summary.connectedPorosity());
+    console.line("porosity %.4f, connected %s", summary.porosity(), connected(report.results()));
     for (Result result : report.results()) {
       print(result, sample, console);
     }
@@ -41,6 +43,17 @@ final class TextReport {
     for (String warning : summary.warnings()) {
       console.err().println("warning: " + warning);
     }
+  }
+
+  private static String connected(List<Result> results) {
+    Function<Result, String> share =
+        result -> String.format(Locale.ROOT, "%.4f", result.connectedPorosity());
+    if (results.stream().map(share).distinct().count() == 1) {
+      return share.apply(results.get(0));
+    }
+    return results.stream()
+        .map(result -> share.apply(result) + " along " + result.axis())
+        .collect(Collectors.joining(", "));
   }
 
   private static void print(Result result, Report.Sample sample, Console console) {

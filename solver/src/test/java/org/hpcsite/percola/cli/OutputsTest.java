@@ -168,6 +168,23 @@ class OutputsTest {
     assertThat(run.err()).containsOnlyOnce("Cannot write /dev/full");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"-", "/dev/stdout"})
+  void jsonHasStandardOutputToItself(String name) throws IOException {
+    ImageRun run =
+        ImageRun.of(folder, SIZE, ROCK, "--json", name, "--picture", folder.resolve("speed.png"))
+            .succeeded();
+    assertThat(run.out().strip()).startsWith("{").contains("\"kHex\"").endsWith("}");
+    assertThat(run.err()).contains("image ", "k = ", "wrote ");
+  }
+
+  @Test
+  void connectedPorosityIsGivenForEachAxisWhereItDiffers() throws IOException {
+    ImageRun run =
+        ImageRun.of(folder, new Size(5, 8, 1), (x, y, z) -> y >= 2, "--axis", "all").succeeded();
+    assertThat(run.out()).contains("connected 0.7500 along x, 0.0000 along y");
+  }
+
   @Test
   void aLinkIsFollowedAndKept() throws IOException {
     Path target = Files.writeString(folder.resolve("kept.json"), "earlier");
