@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.hpcsite.files.VersionedFile;
 import org.hpcsite.store.Store;
 
@@ -34,9 +36,15 @@ public record Receipts(Store store) {
         .map(Receipt::inputs);
   }
 
+  /** Work that restores lost files names only those, so the files of the same inputs add up. */
   public void write(String work, String inputs, List<Path> files) {
-    List<String> names = files.stream().map(f -> store.root().relativize(f).toString()).toList();
-    FILE.write(file(work), new Receipt(inputs, names));
+    Set<String> names = new TreeSet<>();
+    FILE.readIfPresent(file(work))
+        .filter(earlier -> earlier.inputs().equals(inputs))
+        .ifPresent(earlier -> names.addAll(earlier.files()));
+    names.removeIf(name -> !Files.exists(store.root().resolve(name)));
+    files.forEach(file -> names.add(store.root().relativize(file).toString()));
+    FILE.write(file(work), new Receipt(inputs, List.copyOf(names)));
   }
 
   private Path file(String work) {
