@@ -1,5 +1,6 @@
 package org.hpcsite.smoke.probe;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -108,13 +109,13 @@ public record ProbeReport(
         + String.join(", ", nodes())
         + (links.isEmpty()
             ? ""
-            : String.format(
-                Locale.ROOT,
-                "; latency %.1f to %.1f us, bandwidth %.1f to %.1f GB/s",
-                latency.getMin(),
-                latency.getMax(),
-                bandwidth.getMin(),
-                bandwidth.getMax()));
+            : "; latency " + range(latency) + " us, bandwidth " + range(bandwidth) + " GB/s");
+  }
+
+  private static String range(DoubleSummaryStatistics figures) {
+    String least = String.format(Locale.ROOT, "%.1f", figures.getMin());
+    String most = String.format(Locale.ROOT, "%.1f", figures.getMax());
+    return least.equals(most) ? least : least + " to " + most;
   }
 
   /** The nodes that the ranks ran on, each once. */

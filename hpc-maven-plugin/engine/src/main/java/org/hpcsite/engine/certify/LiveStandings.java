@@ -48,7 +48,8 @@ public final class LiveStandings {
     if (!Files.isDirectory(store.root()) && session.request().root() != null) {
       throw new HpcException(
           store.root()
-              + " does not exist. Check -Dhpc.root, or run hpc:install to make the store.");
+              + " does not exist. Check -Dhpc.root, or run hpc:install to make the store."
+              + " If the store was moved, make that path a link to its new place.");
     }
     List<InstalledTree> trees =
         store.installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())));

@@ -82,7 +82,10 @@ public record ChosenTree(
             + session.store().root()
             + " has no tree of "
             + project.name()
-            + " for this source and lock. Run hpc:install first"
+            + (session.source().identity().isRelease()
+                ? " at version " + Wanted.releaseVersion(session)
+                : " for this source and lock")
+            + ". Run hpc:install first"
             + (others.isEmpty()
                 ? "."
                 : ", or choose one with -Dhpc.version: " + describe(others) + "."));
