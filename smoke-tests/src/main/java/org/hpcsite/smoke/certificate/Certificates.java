@@ -7,11 +7,13 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.files.VersionedFile;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.verdict.Verdict;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.TreeName;
 
@@ -54,14 +56,29 @@ public record Certificates(Store store) {
     return found;
   }
 
+  /** Whether any certificate of the tree, the latest or a replaced one, certified it. */
+  public boolean everCertified(TreeName tree) {
+    return Stream.concat(read(tree).stream(), replaced(tree))
+        .anyMatch(certificate -> certificate.verdict() == Verdict.CERTIFIED);
+  }
+
+  private Stream<Certificate> replaced(TreeName tree) {
+    return Folders.list(history(tree)).stream()
+        .filter(file -> file.toString().endsWith(".json"))
+        .map(CERTIFICATE::read);
+  }
+
+  private Path history(TreeName tree) {
+    return store.certificates().resolve("history").resolve(tree.toString());
+  }
+
   /** Makes this the tree's certificate, and keeps the one that it replaces. */
   public void write(Certificate certificate) {
     Path file = file(certificate.tree());
     if (Files.exists(file)) {
       String written =
           Instant.ofEpochMilli(file.toFile().lastModified()).toString().replace(":", "");
-      Path history = store.certificates().resolve("history").resolve(certificate.tree().toString());
-      AtomicFiles.copy(file, history.resolve(written + ".json"));
+      AtomicFiles.copy(file, history(certificate.tree()).resolve(written + ".json"));
     }
     String text = CERTIFICATE.text(certificate);
     AtomicFiles.write(

@@ -51,6 +51,16 @@ class IssuerTest {
   }
 
   @Test
+  void aLaterVerdictDoesNotHideThatATreeWasCertified() {
+    assertThat(shelf.certificates.everCertified(cpu.name())).isFalse();
+    shelf.certify(cpu, "1");
+    shelf.certify(gpu, "2");
+    assertThat(shelf.certify(cpu, "1").verdict()).isEqualTo(Verdict.FAILED);
+    assertThat(shelf.certificates.everCertified(cpu.name())).isTrue();
+    assertThat(shelf.certificates.everCertified(gpu.name())).isFalse();
+  }
+
+  @Test
   void backendsOfOneCommandFailTogetherWhicheverEndsFirst() {
     shelf.certify(cpu, "both", null, Cases.run(1, "1"), Cases.run(4, "1"));
     shelf.certify(gpu, "both", null, Cases.run(1, "2"), Cases.run(4, "2"));

@@ -1,5 +1,6 @@
 package org.hpcsite.engine.certify;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,7 @@ import org.hpcsite.smoke.probe.GpuTraces;
 import org.hpcsite.smoke.probe.ProbeReport;
 import org.hpcsite.smoke.rules.Suite;
 import org.hpcsite.smoke.verdict.Check;
+import org.hpcsite.smoke.verdict.Finding;
 import org.hpcsite.smoke.verdict.Verdict;
 import org.hpcsite.store.InstalledTree;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,25 @@ public final class CertifyJob {
   /** Gives the verdict at once if no run could change it, so that it costs no queue time. */
   Optional<JobResult> decideWithoutRunning() {
     review();
-    return evidence.objects() ? Optional.of(issue(null)) : Optional.empty();
+    if (!evidence.objects()) {
+      return Optional.empty();
+    }
+    return Optional.of(refuseTheRanks().orElseGet(() -> issue(null)));
+  }
+
+  /** A slip in hpc.ranks says nothing of the tree, so it must not undo the tree's verdict. */
+  private Optional<JobResult> refuseTheRanks() {
+    List<Finding> objections = evidence.findings().stream().filter(Finding::objects).toList();
+    boolean ranksAlone =
+        !plan.ranks().isEmpty() && suite.review(plan.target()).containsAll(objections);
+    if (!ranksAlone || !Files.exists(new Certificates(plan.store()).file(plan.tree()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new JobResult(
+            false,
+            Verdicts.inconclusive(plan.tree(), objections.get(0).describe())
+                + "\nNothing ran, and its certificate is as it was."));
   }
 
   private void review() {

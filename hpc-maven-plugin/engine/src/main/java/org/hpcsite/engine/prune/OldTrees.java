@@ -13,7 +13,6 @@ import org.hpcsite.engine.certify.TreeFilter;
 import org.hpcsite.engine.request.Request;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.smoke.certificate.Certificates;
-import org.hpcsite.smoke.verdict.Verdict;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.Store;
@@ -99,14 +98,11 @@ record OldTrees(Store store, Request request, int keep, Uses uses) {
     }
   }
 
-  /** A stale certificate still counts, and so does one that cannot be read. */
+  /** A stale or replaced certificate still counts, and so does one that cannot be read. */
   private boolean isCertifiedRelease(InstalledTree tree) {
     try {
       return tree.manifest().source().isRelease()
-          && new Certificates(store)
-              .read(tree.name())
-              .filter(found -> found.verdict() == Verdict.CERTIFIED)
-              .isPresent();
+          && new Certificates(store).everCertified(tree.name());
     } catch (HpcException unreadable) {
       return true;
     }

@@ -12,9 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.hpcsite.engine.tracking.JobResult;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.smoke.certificate.Certificate;
+import org.hpcsite.smoke.certificate.Certificates;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -156,6 +158,15 @@ class FoolingTest {
   @Test
   void aSuiteWithNoCases() {
     rig.install("[]").foolsANaiveCheck().certify(INCONCLUSIVE, "no smoke cases");
+  }
+
+  @Test
+  void aSlipInTheRankCountsLeavesTheCertificateAsItWas() {
+    Certificate signed = rig.install(smoke("heat, none", AGREES, "")).certify(CERTIFIED);
+    JobResult slip = rig.job(1).decideWithoutRunning().orElseThrow();
+    assertThat(slip.ok()).isFalse();
+    assertThat(slip.message()).contains("INCONCLUSIVE", "is no comparison", "as it was");
+    assertThat(new Certificates(rig.store).read(signed.tree())).contains(signed);
   }
 
   @Test

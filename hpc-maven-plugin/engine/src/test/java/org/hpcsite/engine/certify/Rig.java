@@ -155,25 +155,27 @@ final class Rig {
     return this;
   }
 
-  /** Certifies, and requires that the job's result and the certificate both give this verdict. */
-  Certificate certify(Verdict expected, String... reasons) {
+  /** Returns the job that certifies the tree, at these rank counts if there are any. */
+  CertifyJob job(Integer... ranks) {
     CertifyPlan plan =
         new CertifyPlan(
             target(),
             tree.name(),
             tree.key(),
             store.root().toString(),
-            List.of(),
+            List.of(ranks),
             2,
             base.resolve("my work").toString(),
             UUID.randomUUID().toString(),
             null,
             null);
-    JobResult result =
-        new CertifyJob(
-                plan,
-                Console.printingTo(new PrintStream(OutputStream.nullOutputStream(), true, UTF_8)))
-            .run();
+    return new CertifyJob(
+        plan, Console.printingTo(new PrintStream(OutputStream.nullOutputStream(), true, UTF_8)));
+  }
+
+  /** Certifies, and requires that the job's result and the certificate both give this verdict. */
+  Certificate certify(Verdict expected, String... reasons) {
+    JobResult result = job().run();
     Certificate certificate = new Certificates(store).read(tree.name()).orElseThrow();
     assertThat(certificate.verdict()).as(result.message()).isEqualTo(expected);
     assertThat(result.ok()).isEqualTo(expected == Verdict.CERTIFIED);
