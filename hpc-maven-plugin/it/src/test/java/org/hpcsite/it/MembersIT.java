@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.Folders;
 import org.hpcsite.store.InstalledTree;
@@ -123,8 +125,8 @@ class MembersIT {
 
   /** Environment Modules may be unpacked in the tester's own cache, so the member gets a copy. */
   private String modules(String system) {
-    String home =
-        installer.run(List.of("scripts/setup-modules", system)).succeeded().output().strip();
+    String script = Sandbox.CHECKOUT.resolve("scripts/setup-modules").toString();
+    String home = Processes.output(Command.of(script, system)).strip();
     String start = "source " + Shell.quote(home + "/init/bash") + "\n";
     if (!home.startsWith("/usr/")) {
       Folders.copy(Path.of(home), base.resolve("modules"));
