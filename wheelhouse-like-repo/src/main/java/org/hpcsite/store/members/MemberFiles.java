@@ -18,7 +18,7 @@ public record MemberFiles(Store store) {
     return store.root().resolve("settings.xml");
   }
 
-  /** Writes the file unless it is current. The caller holds the store's publishing lock. */
+  /** Writes the file unless it is current. The caller holds one of the store's locks. */
   public void write() {
     byte[] text = text();
     if (!holds(text)) {

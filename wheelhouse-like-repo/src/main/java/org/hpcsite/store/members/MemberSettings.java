@@ -84,7 +84,7 @@ final class MemberSettings {
     properties.put("aether.offline.protocols", "file");
     site(trees).ifPresent(site -> properties.put("site", site));
     StringBuilder loaded = new StringBuilder();
-    for (TreeName tree : defaults(trees)) {
+    for (TreeName tree : defaults(store, trees)) {
       String name = tree.name();
       properties.putAll(MemberProperties.choosing(name, tree.version(), tree.backend()));
       Map<String, String> fromVariables =
@@ -98,12 +98,12 @@ final class MemberSettings {
   }
 
   /** Returns the default tree of each project that has jars. */
-  private static List<TreeName> defaults(List<Manifest> trees) {
+  private static List<TreeName> defaults(Store store, List<Manifest> trees) {
     Map<String, TreeName> chosen = new TreeMap<>();
     trees.stream()
         .filter(tree -> NAMEABLE.matcher(tree.tree().name()).matches())
         .filter(tree -> tree.files().keySet().stream().anyMatch(f -> f.startsWith("lib/java/")))
-        .sorted(DefaultTree.PREFERENCE)
+        .sorted(DefaultTree.preference(store))
         .forEach(tree -> chosen.put(tree.tree().name(), tree.tree()));
     return List.copyOf(chosen.values());
   }

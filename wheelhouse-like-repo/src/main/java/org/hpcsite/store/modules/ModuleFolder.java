@@ -20,6 +20,7 @@ import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.TreeName;
+import org.hpcsite.store.VersionOrder;
 
 /**
  * ROOT/modules. Each module is there twice: Lmod prefers the Lua file, and Environment Modules

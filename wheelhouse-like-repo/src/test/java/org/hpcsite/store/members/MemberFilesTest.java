@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.assertj.core.api.Assertions;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.store.Draft;
 import org.hpcsite.store.Store;
+import org.hpcsite.store.TreeName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +25,8 @@ class MemberFilesTest {
     assertThat(after(store, "1.10", "cpu")).contains(choice("cpu", "1.10"));
     assertThat(after(store, "1.9", "cpu")).contains(choice("cpu", "1.10"));
     assertThat(after(store, "2.0-dev-def", "cpu")).contains(choice("cpu", "1.10"));
+    AtomicFiles.write(store.notice(new TreeName("heat", "1.10", "cpu")), "withdrawn\n");
+    assertThat(after(store, "2.0-dev-fed", "cpu")).contains(choice("cpu", "1.9"));
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.hpcsite.site.EnvironmentEntry;
 import org.hpcsite.store.Draft;
 import org.hpcsite.store.Publisher;
 import org.hpcsite.store.Store;
+import org.hpcsite.store.VersionOrder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;

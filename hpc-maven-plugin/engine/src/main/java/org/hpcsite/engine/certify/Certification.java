@@ -25,7 +25,6 @@ import org.hpcsite.engine.tracking.Outcome;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
 import org.hpcsite.smoke.certificate.Certificates;
@@ -118,7 +117,9 @@ public final class Certification {
                       + "), so it cannot be certified."
                       + " To undo that, run hpc:withdraw with -Dhpc.reinstate.");
             });
-    requireKnownBackends(tree.project().smoke(), target);
+    tree.project().smoke().stream()
+        .flatMap(smokeCase -> smokeCase.values().values().stream())
+        .forEach(rule -> Floors.requireKnownTargets(rule.floor().keySet(), target.site()));
     Allocation allocation =
         allocation(target, Suite.of(tree.project().smoke(), target.backend().name(), ranks));
     String id = CertifyPlan.describe(target, tree.name(), tree.key(), ranks).id();
@@ -135,28 +136,6 @@ public final class Certification {
             LockFiles.read(session.request().folder(), target).map(Lock::digest).orElse(null),
             installJob(target, tree));
     return new Order(tree, allocation, plan);
-  }
-
-  /** A floor for a misspelt backend would hold nothing to anything, and say nothing. */
-  private static void requireKnownBackends(List<SmokeCase> cases, Target target) {
-    String site = target.site().name() + "/";
-    cases.stream()
-        .flatMap(smokeCase -> smokeCase.values().values().stream())
-        .flatMap(rule -> rule.floor().keySet().stream())
-        .filter(
-            key ->
-                key.startsWith(site)
-                    && !target.site().backends().containsKey(key.substring(site.length())))
-        .findFirst()
-        .ifPresent(
-            key -> {
-              throw new HpcException(
-                  "hpc.yaml sets a floor for "
-                      + key
-                      + ", and that site's backends are "
-                      + String.join(", ", target.site().backends().keySet())
-                      + ". Correct it, and install again.");
-            });
   }
 
   private @Nullable String installJob(Target target, ChosenTree tree) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.toolchain.Toolchains;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.Folders;
@@ -63,8 +64,8 @@ public final class InstallJob {
     return "Installed "
         + plan.tree()
         + (ran ? "" : " (built, not run on a device)")
-        + " in "
-        + store.link(plan.tree());
+        + ". To use it: source "
+        + Shell.quote(store.link(plan.tree()).resolve("env.sh"));
   }
 
   private void publish(InstalledTree build) {

@@ -1,4 +1,4 @@
-package org.hpcsite.store.modules;
+package org.hpcsite.store;
 
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Orders versions as their users do: 1.2.0-rc1, 1.2.0, its revision 1.2.0-2, 1.2.1, 1.10.0. */
-final class VersionOrder {
+public final class VersionOrder {
   private static final Pattern PIECE = Pattern.compile("([.+_-]?)(\\d+|[A-Za-z]+)");
 
   /** In rising order, for two versions that agree up to here. */
@@ -27,7 +27,7 @@ final class VersionOrder {
 
   private VersionOrder() {}
 
-  static int compare(String a, String b) {
+  public static int compare(String a, String b) {
     return Arrays.compare(pieces(a), pieces(b), PIECES);
   }
 
