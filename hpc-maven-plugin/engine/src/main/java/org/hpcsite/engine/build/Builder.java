@@ -2,9 +2,6 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import org.hpcsite.engine.host.Host;
-import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.ProjectPackage;
 
 /**
@@ -26,10 +23,5 @@ public interface Builder {
   /** Returns the job's commands, in order. It changes nothing, so a plan can print them. */
   default List<BuildStep> steps(ProjectPackage pack, BuildSite site) {
     return List.of();
-  }
-
-  /** Returns the builders of one run. A builder may reuse its work from backend to backend. */
-  static Map<BuilderKind, Builder> all(Host host) {
-    return Map.of(BuilderKind.MAVEN, new MavenBuilder(host), BuilderKind.CMAKE, new CmakeBuilder());
   }
 }

@@ -1,16 +1,13 @@
 package org.hpcsite.engine.bundle;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.build.Builders;
 import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
@@ -27,7 +24,6 @@ import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.project.BuilderKind;
 import org.hpcsite.store.TreeName;
 import org.hpcsite.store.bundle.Bundle;
 import org.hpcsite.store.bundle.BundleManifest;
@@ -124,11 +120,8 @@ public final class Bundler {
     Path log = session.work().log(name);
     Folders.delete(log);
     Stage stage = new Stage(folder, source.version(), scratch.resolve("builds"), log, console);
-    Map<BuilderKind, Builder> builders = Builder.all(session.host().withMaven(kit.maven()));
-    source
-        .project()
-        .packages()
-        .forEach(pack -> requireNonNull(builders.get(pack.builder())).stage(pack, stage));
+    Builders builders = new Builders(session.host().withMaven(kit.maven()));
+    source.project().packages().forEach(pack -> builders.of(pack).stage(pack, stage));
     List<Resolved> all =
         new ArrayList<>(List.of(Resolved.read(Folders.list(stage.resolvedLists()))));
     TreeName tree = new TreeName(source.project().name(), source.version(), "cpu");

@@ -1,7 +1,5 @@
 package org.hpcsite.engine.install;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.TreeMap;
 import org.hpcsite.engine.build.BuildSite;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.build.Builders;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.request.SiteSession;
@@ -30,18 +29,18 @@ import org.hpcsite.site.Target;
 final class InstallPlanner {
   private final SiteSession session;
   private final InstallOptions options;
-  private final Map<BuilderKind, Builder> builders;
+  private final Builders builders;
   private final JavaRuntimes runtimes;
 
   InstallPlanner(SiteSession session, InstallOptions options) {
     this.session = session;
     this.options = options;
-    builders = Builder.all(session.host());
+    builders = new Builders(session.host());
     runtimes = new JavaRuntimes(session.javaHome(), session.work().runtimes());
   }
 
   Builder builder(ProjectPackage pack) {
-    return requireNonNull(builders.get(pack.builder()));
+    return builders.of(pack);
   }
 
   JavaRuntimes runtimes() {
