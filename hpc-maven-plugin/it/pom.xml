@@ -13,6 +13,13 @@
   <description>End-to-end tests that start real Maven.</description>
 
   <dependencies>
+    <!-- Built first: the tests read its classes, and build it again offline. -->
+    <dependency>
+      <groupId>org.hpcsite</groupId>
+      <artifactId>percola</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.hpcsite</groupId>
       <artifactId>hpc-maven-plugin</artifactId>

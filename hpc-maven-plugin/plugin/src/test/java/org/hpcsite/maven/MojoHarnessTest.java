@@ -76,6 +76,18 @@ class MojoHarnessTest {
   }
 
   @Test
+  @InjectMojo(goal = "plan")
+  @MojoParameter(name = "site", value = "local")
+  @MojoParameter(name = "root", value = "store")
+  void reservedBuilderIsRefusedByName(PlanMojo mojo) {
+    AtomicFiles.write(
+        project.resolve("hpc.yaml"),
+        "format: 1\nname: a\nversion: 1.0\npackages: [{name: a, builder: julia}]\n");
+
+    assertRefused(mojo, "asks for the builder julia");
+  }
+
+  @Test
   @InjectMojo(goal = "sites")
   void sitesListsTheBuiltInRecipes(SitesMojo mojo) throws Exception {
     execute(mojo);
