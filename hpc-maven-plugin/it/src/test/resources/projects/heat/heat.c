@@ -6,7 +6,7 @@
 
 void about(void);
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   if (argc == 2 && strcmp(argv[1], "--about") == 0) {
     about();
     return 0;
