@@ -3,6 +3,7 @@ package org.hpcsite.it;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -111,12 +112,12 @@ class ModuleRulesTest {
       Path sources = checkout().resolve(module + "/src/main/java");
       assertThat(Folders.files(sources))
           .isNotEmpty()
-          .filteredOn(file -> named.matcher(Sandbox.read(sources.resolve(file))).find())
+          .filteredOn(file -> named.matcher(contentOf(sources.resolve(file).toFile())).find())
           .isEmpty();
     }
   }
 
   private static Path checkout() {
-    return Sandbox.CHECKOUT;
+    return Path.of("../..");
   }
 }
