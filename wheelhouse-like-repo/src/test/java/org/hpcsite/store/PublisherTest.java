@@ -103,8 +103,8 @@ class PublisherTest {
     Draft draft = release();
     draft
         .file("lib/big.so", "\0".repeat((1 << 20) - 5) + draft.folder)
-        .file("bin/tool", "\0/work/builds/x.c");
-    EmbeddedPaths found = EmbeddedPaths.find(draft.folder, List.of(Path.of("/work")));
+        .file("bin/tool", "\0/scratch/builds/x.c");
+    EmbeddedPaths found = EmbeddedPaths.find(draft.folder, List.of(Path.of("/scratch")));
     assertThat(found.binaries()).containsExactly("bin/tool", "lib/big.so");
     assertThat(found.portable()).isEmpty();
   }
