@@ -1,13 +1,9 @@
 package org.hpcsite.smoke.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.hpcsite.smoke.markup.Markup.element;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
-import org.hpcsite.problem.HpcException;
+import org.hpcsite.files.Resources;
 import org.hpcsite.smoke.certificate.Standing;
 import org.hpcsite.smoke.markup.Markup;
 
@@ -40,7 +36,7 @@ public final class ReportPage {
   public static String html(String subject, List<Standing> standings, List<Markup> more) {
     List<Standing> sorted = standings.stream().sorted(Matrix.NEWEST_FIRST).toList();
     return PAGE.formatted(
-        style(),
+        Resources.text(ReportPage.class, "report.css"),
         element(
             "body",
             element("h1", "Validated releases"),
@@ -48,13 +44,5 @@ public final class ReportPage {
             sorted.isEmpty() ? element("p", "No tree is installed.") : Matrix.of(sorted),
             more,
             sorted.stream().map(EvidenceSection::of).toList()));
-  }
-
-  private static String style() {
-    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw HpcException.cannot("read the report's style sheet", e);
-    }
   }
 }

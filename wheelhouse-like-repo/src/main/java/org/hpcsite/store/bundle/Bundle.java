@@ -1,18 +1,13 @@
 package org.hpcsite.store.bundle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.files.Resources;
 import org.hpcsite.files.Sha256;
-import org.hpcsite.problem.HpcException;
 
 /** An unpacked bundle. */
 public record Bundle(Path folder) {
@@ -56,9 +51,9 @@ public record Bundle(Path folder) {
         Folders.copyFile(metadata, metadata.resolveSibling("maven-metadata-local.xml"));
       }
     }
-    AtomicFiles.write(folder.resolve("settings.xml"), resource("settings.xml"));
-    writeScript("install", resource("install.sh"));
-    writeScript("mvn", resource("mvn.sh").replace("@TAG@", quotedTag));
+    AtomicFiles.write(folder.resolve("settings.xml"), Resources.text(Bundle.class, "settings.xml"));
+    writeScript("install", Resources.text(Bundle.class, "install.sh"));
+    writeScript("mvn", Resources.text(Bundle.class, "mvn.sh").replace("@TAG@", quotedTag));
     writeChecksums();
   }
 
@@ -84,13 +79,5 @@ public record Bundle(Path folder) {
           Files.writeString(draft, text);
           Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
         });
-  }
-
-  private static String resource(String name) {
-    try (InputStream in = requireNonNull(Bundle.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw HpcException.cannot("read the resource " + name, e);
-    }
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.text.StringEscapeUtils;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Resources;
 import org.hpcsite.store.repository.Coordinates;
 import org.hpcsite.store.repository.Pom;
 
@@ -17,7 +18,8 @@ public final class MemberPoms {
 
   /** Writes the parent POM, which pins the plugins and JUnit. */
   public static void writeParent(Path repository) {
-    AtomicFiles.write(PARENT.file(repository, "", "pom"), StoreMaven.resource("parent-1.xml"));
+    AtomicFiles.write(
+        PARENT.file(repository, "", "pom"), Resources.bytes(MemberPoms.class, "parent-1.xml"));
   }
 
   /** Writes a bill of materials, which pins a package's jars and all that they need. */

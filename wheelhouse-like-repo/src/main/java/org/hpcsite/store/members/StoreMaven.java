@@ -1,9 +1,5 @@
 package org.hpcsite.store.members;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -11,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.files.Resources;
 import org.hpcsite.files.Sha256;
-import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.repository.Coordinates;
 
@@ -66,14 +62,14 @@ public record StoreMaven(Store store) {
     AtomicFiles.replace(
         command(),
         draft -> {
-          Files.write(draft, resource("mvn.sh"));
+          Files.write(draft, Resources.bytes(StoreMaven.class, "mvn.sh"));
           Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rwxr-xr-x"));
         });
     Path modulefile = store.modules().resolve("maven").resolve(DISTRIBUTION.version());
-    AtomicFiles.write(modulefile, resource("maven.tcl"));
+    AtomicFiles.write(modulefile, Resources.bytes(StoreMaven.class, "maven.tcl"));
     // Lmod prefers the Lua file, and cannot read a Tcl one whose path holds a space.
     Path forLmod = Path.of(modulefile + ".lua");
-    AtomicFiles.write(forLmod, resource("maven.lua"));
+    AtomicFiles.write(forLmod, Resources.bytes(StoreMaven.class, "maven.lua"));
     files.addAll(List.of(command(), folder().resolve("java-home"), modulefile, forLmod));
     return files;
   }
@@ -96,13 +92,5 @@ public record StoreMaven(Store store) {
   /** Not a link, which would lead a backup or a recursive chmod out of the store. */
   private void nameJdk(Path jdk) {
     AtomicFiles.write(folder().resolve("java-home"), jdk + "\n");
-  }
-
-  static byte[] resource(String name) {
-    try (InputStream in = requireNonNull(StoreMaven.class.getResourceAsStream(name), name)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw HpcException.cannot("read the resource " + name, e);
-    }
   }
 }

@@ -1,11 +1,8 @@
 package org.hpcsite.engine.scheduler;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -20,6 +17,7 @@ import org.hpcsite.engine.scheduler.Observation.NotFound;
 import org.hpcsite.engine.scheduler.Observation.Queued;
 import org.hpcsite.engine.scheduler.Observation.Running;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Resources;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.LockOwner;
 
@@ -62,7 +60,7 @@ public final class DirectScheduler implements Scheduler {
   @Override
   public Ticket submit(Attempt attempt, List<Attempt> after) {
     Path runner = attempt.scratch().resolve("runner.sh");
-    AtomicFiles.write(runner, runnerScript());
+    AtomicFiles.write(runner, Resources.bytes(DirectScheduler.class, "runner.sh"));
     Command command =
         Command.of("setsid", "bash", runner.toString())
             .plus(after.stream().map(earlier -> earlier.scratch().toString()).toList())
@@ -166,14 +164,6 @@ public final class DirectScheduler implements Scheduler {
       return Optional.empty();
     } catch (IOException e) {
       throw HpcException.cannot("read " + file, e);
-    }
-  }
-
-  private static byte[] runnerScript() {
-    try (InputStream in = requireNonNull(DirectScheduler.class.getResourceAsStream("runner.sh"))) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }
