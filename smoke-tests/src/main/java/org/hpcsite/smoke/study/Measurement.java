@@ -1,0 +1,132 @@
+package org.hpcsite.smoke.study;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of one run of a study: one rung, variant and repeat.
+ *
+ * @param label what the user called this round of the study, or null
+ * @param variant null in a study that has none
+ * @param threads the cores of each rank
+ * @param nodeNames the nodes that the ranks ran on
+ * @param repeat counts from 1
+ * @param message what went wrong, unless the outcome is ok
+ * @param timed the value that the study plots, present exactly if the outcome is ok
+ * @param values the study's other values, as the program printed them
+ * @param wallSeconds from the launch to the end of the last rank
+ * @param tree NAME-VERSION-BACKEND
+ * @param key the build
+ * @param definition the digest of what all rungs of this variant share
+ * @param inputs the digest of this rung's command, environment and input files
+ * @param command the words that were run, launcher included
+ * @param job the scheduler's id of the allocation, if there was one
+ * @param finished an ISO 8601 instant
+ */
+public record Measurement(
+    String study,
+    Scaling scaling,
+    String site,
+    String backend,
+    @Nullable String variant,
+    @Nullable String label,
+    int ranks,
+    int threads,
+    int nodes,
+    List<String> nodeNames,
+    int repeat,
+    Outcome outcome,
+    @Nullable String message,
+    @Nullable Timed timed,
+    Map<String, String> values,
+    double wallSeconds,
+    String tree,
+    String key,
+    String definition,
+    String inputs,
+    List<String> command,
+    @Nullable String job,
+    String finished) {
+
+  private static final VersionedFile<Measurement> FILE =
+      new VersionedFile<>(
+          "study result", 1, Measurement.class, "Copy it again, or move it out of the results.");
+
+  /** Whether the problem stays the same as the ranks grow, or grows with them. */
+  public enum Scaling {
+    @JsonProperty("strong")
+    STRONG,
+    @JsonProperty("weak")
+    WEAK;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** How a run ended. One that was cut off from outside leaves no result at all. */
+  public enum Outcome {
+    @JsonProperty("ok")
+    OK,
+    @JsonProperty("failed")
+    FAILED,
+    @JsonProperty("hung")
+    HUNG;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** A duration above zero, in the study's own unit, such as "s" or "ms/step". */
+  public record Timed(String name, double value, String unit) {}
+
+  /** Returns nothing for a missing file, and refuses a damaged, newer or foreign one. */
+  public static Optional<Measurement> read(Path file) {
+    Optional<Measurement> read = FILE.readIfPresent(file);
+    Optional<String> flaw = read.flatMap(Measurement::flaw);
+    if (flaw.isPresent()) {
+      throw new HpcException(
+          file + " is not a usable " + FILE.document() + ": " + flaw.get() + ". " + FILE.remedy());
+    }
+    return read;
+  }
+
+  public void write(Path file) {
+    FILE.write(file, this);
+  }
+
+  public Instant finishedAt() {
+    return Instant.parse(finished);
+  }
+
+  private Optional<String> flaw() {
+    if (ranks < 1 || threads < 1 || nodes < 1 || repeat < 1) {
+      return Optional.of("ranks, threads, nodes and repeat must each be 1 or more");
+    }
+    if ((outcome == Outcome.OK) != (timed != null)) {
+      return Optional.of(
+          "its outcome is " + outcome + ", yet it has " + (timed == null ? "no" : "a") + " time");
+    }
+    if (timed != null && !(timed.value() > 0 && Double.isFinite(timed.value()))) {
+      return Optional.of("expected a time above zero, found " + timed.value());
+    }
+    try {
+      Instant unused = finishedAt();
+      return Optional.empty();
+    } catch (DateTimeParseException e) {
+      return Optional.of("expected a date under \"finished\", found \"" + finished + "\"");
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package org.hpcsite.smoke.study;
+
+import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.hpcsite.problem.HpcException;
+
+/**
+ * All that a results folder holds. The files' content counts and their paths do not, so any part of
+ * the folder can be copied, and copies can be merged.
+ *
+ * @param current the results to show, failed and hung ones too, each run once, in ladder order
+ * @param superseded those of a series whose build or definition has changed since, and those of a
+ *     run that has been made again
+ * @param problems a message for each file that is damaged, newer or no result at all
+ */
+public record Results(
+    List<Measurement> current, List<Measurement> superseded, List<String> problems) {
+
+  /** Ends the name of the folder in which a run works, whose JSON files are the program's own. */
+  public static final String WORK_SUFFIX = ".work";
+
+  private static final Comparator<Measurement> SERIES =
+      Comparator.comparing(Measurement::study)
+          .thenComparing(Measurement::site)
+          .thenComparing(Measurement::backend)
+          .thenComparing(result -> Objects.toString(result.variant(), ""))
+          .thenComparing(result -> Objects.toString(result.label(), ""));
+
+  private static final Comparator<Measurement> RUN =
+      SERIES
+          .thenComparingInt(Measurement::ranks)
+          .thenComparingInt(Measurement::nodes)
+          .thenComparingInt(Measurement::threads)
+          .thenComparingInt(Measurement::repeat);
+
+  /** Reads every result below a folder. A missing folder holds none. */
+  public static Results read(Path folder) {
+    List<Measurement> all = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (Path file : files(folder, problems)) {
+      try {
+        Measurement.read(file).ifPresent(all::add);
+      } catch (HpcException unusable) {
+        problems.add(String.valueOf(unusable.getMessage()));
+      }
+    }
+    all.sort(Comparator.comparing(Measurement::finishedAt).reversed());
+    Map<Measurement, Measurement> newestOfSeries = new TreeMap<>(SERIES);
+    Set<Measurement> current = new TreeSet<>(RUN);
+    List<Measurement> superseded = new ArrayList<>();
+    for (Measurement result : all) {
+      Measurement newest = newestOfSeries.computeIfAbsent(result, first -> first);
+      boolean alike =
+          result.key().equals(newest.key()) && result.definition().equals(newest.definition());
+      if (!alike || !current.add(result)) {
+        superseded.add(result);
+      }
+    }
+    return new Results(List.copyOf(current), List.copyOf(superseded), List.copyOf(problems));
+  }
+
+  private static Set<Path> files(Path folder, List<String> problems) {
+    Set<Path> files = new TreeSet<>();
+    if (!Files.exists(folder)) {
+      return files;
+    }
+    SimpleFileVisitor<Path> visitor =
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes attributes) {
+            boolean skip = isHidden(path) || path.toString().endsWith(WORK_SUFFIX);
+            return skip && !path.equals(folder)
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path path, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile()
+                && !isHidden(path)
+                && path.toString().endsWith(".json")) {
+              files.add(path);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path path, IOException cause) {
+            problems.add(String.valueOf(HpcException.cannot("read " + path, cause).getMessage()));
+            return FileVisitResult.CONTINUE;
+          }
+        };
+    try {
+      Files.walkFileTree(
+          folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + folder, e);
+    }
+    return files;
+  }
+
+  /** Also covers the ._NAME.json that macOS leaves beside each copied file. */
+  private static boolean isHidden(Path path) {
+    return String.valueOf(path.getFileName()).startsWith(".");
+  }
+}
