@@ -25,6 +25,8 @@ final class Directives {
   private static final List<String> TAKE_TEXT =
       List.of("job-name", "account", "partition", "mail-user");
 
+  static final String MAIL_EVENTS = "END,FAIL";
+
   private Directives() {}
 
   /** What the recipe and then the request say in so many words, removals included. */
@@ -99,7 +101,7 @@ final class Directives {
     put(options, "time", request.time());
     put(options, "export", slurm.export());
     put(options, "mail-user", site.mail());
-    put(options, "mail-type", site.mail() == null ? null : "END,FAIL");
+    put(options, "mail-type", site.mail() == null ? null : MAIL_EVENTS);
     options.putAll(files);
     options.putAll(overrides);
     options.keySet().removeIf(option -> SlurmOptions.REMOVED.equals(overrides.get(option)));

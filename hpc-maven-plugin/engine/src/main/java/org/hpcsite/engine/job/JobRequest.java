@@ -1,5 +1,7 @@
 package org.hpcsite.engine.job;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -9,6 +11,7 @@ import org.hpcsite.site.Device;
 import org.hpcsite.site.Memory;
 import org.hpcsite.site.Partition;
 import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.SlurmOptions;
 import org.hpcsite.site.Target;
 import org.hpcsite.site.WallTime;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +93,21 @@ public record JobRequest(
         .reduce(wanted, Math::min);
   }
 
+  /** A user's job on the backend's partition and the fewest nodes, with the site's usual memory. */
+  public static JobRequest of(Target target, String name, int ranks, int threads, WallTime time) {
+    return new JobRequest(
+        name,
+        ranks,
+        threads,
+        null,
+        null,
+        time,
+        target.backend().partition(),
+        null,
+        false,
+        Map.of());
+  }
+
   /** A run on the backend's partition, with the time and memory of the recipe's smoke job. */
   public static JobRequest forRun(Target target, int ranks, int threads) {
     Backend backend = target.backend();
@@ -134,6 +152,51 @@ public record JobRequest(
   public JobRequest withPartition(String other) {
     return new JobRequest(
         name, ranks, threads, gpus, nodes, time, other, memory, exclusive, directives);
+  }
+
+  /** Asks for this much memory on each node. */
+  public JobRequest withMemory(Memory other) {
+    return new JobRequest(
+        name, ranks, threads, gpus, nodes, time, partition, other, exclusive, directives);
+  }
+
+  /** Replaces the quality of service of the recipe and of the partition. */
+  public JobRequest withQos(String qos) {
+    return withDirectives(Map.of("qos", qos));
+  }
+
+  /** Replaces the recipe's constraint. */
+  public JobRequest withConstraint(String constraint) {
+    return withDirectives(Map.of("constraint", constraint));
+  }
+
+  /** Has the job's end or failure reported to this address, in place of the recipe's. */
+  public JobRequest withMail(String address) {
+    JobRequest addressed = withDirectives(Map.of("mail-user", address));
+    return directives.containsKey("mail-type")
+        ? addressed
+        : addressed.withDirectives(Map.of("mail-type", Directives.MAIL_EVENTS));
+  }
+
+  /**
+   * Adds long sbatch options, which replace those of the same name.
+   *
+   * @param more a value for each, {@link SlurmOptions#FLAG} or {@link SlurmOptions#REMOVED}
+   */
+  public JobRequest withDirectives(Map<String, String> more) {
+    Map<String, String> all = new LinkedHashMap<>(directives);
+    all.putAll(more);
+    return new JobRequest(
+        name,
+        ranks,
+        threads,
+        gpus,
+        nodes,
+        time,
+        partition,
+        memory,
+        exclusive,
+        Collections.unmodifiableMap(all));
   }
 
   /** Asks for whole nodes. */
