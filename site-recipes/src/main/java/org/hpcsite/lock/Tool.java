@@ -12,7 +12,9 @@ public enum Tool {
   MPICXX("MPI C++ wrapper"),
   MPIFC("MPI Fortran wrapper"),
   NVCC("CUDA compiler"),
-  CMAKE("CMake");
+  CMAKE("CMake"),
+  PYTHON("Python"),
+  JULIA("Julia");
 
   private final String title;
 

@@ -13,4 +13,7 @@ public record Tools(
     @Key(value = "MPI's C wrapper.", pattern = Key.LINE) @Nullable String mpicc,
     @Key(value = "MPI's C++ wrapper.", pattern = Key.LINE) @Nullable String mpicxx,
     @Key(value = "The CUDA compiler.", pattern = Key.LINE) @Nullable String nvcc,
-    @Key(value = "CMake.", pattern = Key.LINE) @Nullable String cmake) {}
+    @Key(value = "CMake.", pattern = Key.LINE) @Nullable String cmake,
+    @Key(value = "Python, with its headers and its venv module.", pattern = Key.LINE)
+        @Nullable String python,
+    @Key(value = "Julia.", pattern = Key.LINE) @Nullable String julia) {}

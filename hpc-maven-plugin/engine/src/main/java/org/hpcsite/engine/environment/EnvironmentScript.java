@@ -83,7 +83,7 @@ public final class EnvironmentScript {
     return switch (tool) {
       case CC, CXX, FC, MPICC, MPICXX, MPIFC -> Optional.of(tool.name());
       case NVCC -> Optional.of("CUDACXX");
-      case CMAKE -> Optional.empty();
+      case CMAKE, PYTHON, JULIA -> Optional.empty();
     };
   }
 

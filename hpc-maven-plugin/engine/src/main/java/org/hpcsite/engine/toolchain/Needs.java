@@ -35,7 +35,14 @@ public record Needs(Set<Tool> tools) {
       if (!part.builtFor(target.backend().name()) || part.builder() == BuilderKind.MAVEN) {
         continue;
       }
+      if (part.builder() == BuilderKind.JULIA) {
+        tools.add(Tool.JULIA);
+        continue;
+      }
       tools.add(Tool.CXX);
+      if (part.builder() == BuilderKind.PYTHON) {
+        tools.add(Tool.PYTHON);
+      }
       if (part.builder() == BuilderKind.CMAKE) {
         tools.add(Tool.CMAKE);
         if (enablesFortran(folder.resolve(part.path()).resolve("CMakeLists.txt"))) {

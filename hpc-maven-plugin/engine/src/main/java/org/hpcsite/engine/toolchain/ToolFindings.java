@@ -146,6 +146,17 @@ record ToolFindings(Survey survey, Sections sections) {
   }
 
   private String broken(Tool tool, String output) {
+    if (tool == Tool.PYTHON) {
+      return "the Python "
+          + sections.text(tool + " path")
+          + " cannot build packages:"
+          + Sections.quoted(output)
+          + "Install what it lacks (Debian and Ubuntu: apt install "
+          + ToolNames.of(tool).debianPackage()
+          + "), or choose another in "
+          + userFile()
+          + ", with `extraModules` or `tools: {python: PATH}`.";
+    }
     boolean mpi = tool == Tool.MPICC || tool == Tool.MPICXX;
     return "the "
         + tool.title()
@@ -190,8 +201,10 @@ record ToolFindings(Survey survey, Sections sections) {
             + (tool == Tool.NVCC ? " A CUDA backend is never built without it." : "");
     if (!modules) {
       return subject
-          + "\nInstall it (Debian and Ubuntu: apt install "
-          + names.debianPackage()
+          + "\nInstall it ("
+          + (names.debianPackage() == null
+              ? "conda-forge has it"
+              : "Debian and Ubuntu: apt install " + names.debianPackage())
           + "), put it on the PATH, or name it in "
           + userFile()
           + ":\n    format: 1\n    tools: {"

@@ -6,8 +6,8 @@ import org.hpcsite.site.Target;
 import org.hpcsite.site.Tools;
 import org.jspecify.annotations.Nullable;
 
-/** What a tool is called: as a command, as a Debian package and as a module. */
-record ToolNames(List<String> commands, String debianPackage, String modules) {
+/** What a tool is called: as a command, as a Debian package if it has one, and as a module. */
+record ToolNames(List<String> commands, @Nullable String debianPackage, String modules) {
   private static final String COMPILERS = "gcc|gnu\\d*|intel(-compilers)?|llvm|nvhpc|foss";
   private static final String MPIS = ".*mpi|mpich\\d*|mvapich\\d*|foss";
 
@@ -21,6 +21,12 @@ record ToolNames(List<String> commands, String debianPackage, String modules) {
       case MPIFC -> new ToolNames(List.of("mpif90"), "libopenmpi-dev", MPIS);
       case NVCC -> new ToolNames(List.of("nvcc"), "nvidia-cuda-toolkit", "cuda|cudatoolkit|nvhpc");
       case CMAKE -> new ToolNames(List.of("cmake"), "cmake", "cmake");
+      case PYTHON ->
+          new ToolNames(
+              List.of("python3"),
+              "python3-dev python3-venv",
+              "(cray-)?python3?|(ana|mini)conda3?|miniforge3?");
+      case JULIA -> new ToolNames(List.of("julia"), null, "julia");
     };
   }
 
@@ -36,6 +42,8 @@ record ToolNames(List<String> commands, String debianPackage, String modules) {
       case MPIFC -> null;
       case NVCC -> tools.nvcc();
       case CMAKE -> tools.cmake();
+      case PYTHON -> tools.python();
+      case JULIA -> tools.julia();
     };
   }
 }

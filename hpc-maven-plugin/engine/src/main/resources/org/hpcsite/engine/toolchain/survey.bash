@@ -112,6 +112,40 @@ END
   return 1
 }
 
+# Prints Python's version, or all that it lacks. Distributions pack the headers and ensurepip apart.
+hpc_python_identity() {
+  "$1" -I - <<'END'
+import importlib.util, os, platform, sys, sysconfig
+header = os.path.join(sysconfig.get_config_var("INCLUDEPY"), "Python.h")
+lacks = ["It has no %s module." % m for m in ("venv", "ensurepip") if not importlib.util.find_spec(m)]
+if not os.path.isfile(header):
+    lacks.append("It has no headers: %s does not exist." % header)
+if sys.version_info < (3, 8):
+    lacks.append("It is %s, and 3.8 is the oldest that will do." % platform.python_version())
+if lacks:
+    sys.exit("\n".join(lacks))
+print("Python " + platform.python_version())
+END
+}
+
+# Prints the program behind a version manager's shim or a venv, whose choice varies with the folder
+# and the user. One that does not answer is left for the next question to report.
+hpc_interpreter() {
+  local hpc_real
+  case $1 in
+    python) hpc_real=$("$2" -I -c 'import os, sys
+own = sys.prefix == sys.base_prefix
+print(sys.executable if own else os.path.join(sys.base_prefix, "bin", "python%d.%d" % sys.version_info[:2]))' 2>/dev/null) ;;
+    julia)
+      if [[ $(readlink -f -- "$2") == */julialauncher ]]; then
+        hpc_real=$("$2" --startup-file=no -e 'print(joinpath(Sys.BINDIR, "julia"))' 2>/dev/null)
+      fi
+      ;;
+  esac
+  [[ ${hpc_real-} == /* && -x $hpc_real ]] || hpc_real=$2
+  printf '%s' "$hpc_real"
+}
+
 declare -A hpc_tools
 hpc_lacking=''
 
@@ -128,6 +162,9 @@ hpc_tool() {
   if [[ $hpc_path != /* ]]; then
     hpc_lacking=yes
     return
+  fi
+  if [[ $1 == python || $1 == julia ]]; then
+    hpc_path=$(hpc_interpreter "$1" "$hpc_path")
   fi
   hpc_tools[$1]=$hpc_path
   hpc_section "$1 path"
@@ -149,7 +186,11 @@ hpc_tool() {
       hpc_ask "$1 version" "$hpc_path" --version
       hpc_ask architectures "$hpc_path" --list-gpu-code
       ;;
-    cmake) hpc_ask "$1 version" "$hpc_path" --version ;;
+    python)
+      hpc_ask "$1 version" hpc_python_identity "$hpc_path"
+      hpc_ask "$1 detail" "$hpc_path" -I -c 'import sysconfig; print(sysconfig.get_config_var("INCLUDEPY"))'
+      ;;
+    cmake | julia) hpc_ask "$1 version" "$hpc_path" --version ;;
   esac
 }
 
