@@ -70,3 +70,23 @@ smoke:
       iterationMinSeconds: {json: iterationMinSeconds, min: 0}
       imbalancePercent: {json: imbalancePercent, min: 0}
       mcellsPerSecondPerRank: {json: mcellsPerSecondPerRank, min: 0}
+
+studies:
+  - name: packing
+    command: [percola, permeability, --spheres, '{tree}/share/percola/packing-random.csv', --grid, '{grid}', --json, result.json]
+    parameters: {grid: 192}
+    ranks: [1, 2, 4, 8, 16]
+    time: 5m
+    memory: 8G
+    ladders:
+      local: {ranks: [1, 2, 4, 8], parameters: {grid: 128}}
+      gpu: {ranks: [1, 2, 4], parameters: {grid: 256}}
+    heartbeat: {within: 3m}
+    jsonFile: result.json
+    timed: {name: solve, json: solveSeconds}
+    values:
+      k: {json: k, agree: exact}
+      iterations: {json: iterations, agree: exact}
+      # A launcher of another MPI would start so many solves of one rank.
+      ranks: {json: ranks, expect: "{ranks}"}
+      setUpSeconds: {json: setUpSeconds}

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.hpcsite.project.smoke.SmokeCase;
+import org.hpcsite.project.study.Study;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.FileFormat;
 import org.hpcsite.yaml.Key;
@@ -35,7 +36,8 @@ public record Project(
         @Nullable String memberProject,
     @Key("Commands that must succeed on a fresh build before it is published.")
         List<InstallCheck> checks,
-    @Key("The cases that certify an installed tree.") List<SmokeCase> smoke)
+    @Key("The cases that certify an installed tree.") List<SmokeCase> smoke,
+    @Key("The scaling studies that hpc:bench runs.") List<Study> studies)
     implements Checked {
 
   /** The format of hpc.yaml. */
@@ -65,6 +67,7 @@ public record Project(
     }
     checkUnique("checks", checks.stream().map(InstallCheck::name).toList(), mistakes);
     checkUnique("smoke", smoke.stream().map(SmokeCase::name).toList(), mistakes);
+    checkUnique("studies", studies.stream().map(Study::name).toList(), mistakes);
   }
 
   private static void checkUnique(String key, List<String> names, Mistakes mistakes) {

@@ -18,6 +18,8 @@ public record SlurmOptions(
     @Key(value = "The directive that asks for GPUs.", fallback = "gres") GpuRequest gpuRequest,
     @Key(value = "The GPU type to name in that directive.", pattern = Key.NAME)
         @Nullable String gpuType,
+    @Key(value = "The most jobs that one user may have queued or running.", min = 1)
+        @Nullable Integer maxQueuedJobs,
     @Key(
             value = DIRECTIVES,
             keys = OPTION,

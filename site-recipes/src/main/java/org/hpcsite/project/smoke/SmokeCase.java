@@ -30,6 +30,13 @@ public record SmokeCase(
     @Key("The values to read from each run, by name.") Map<String, ValueRule> values)
     implements Checked {
 
+  /** Returns a case that only says how to read values, for a run that is started by other means. */
+  public static SmokeCase reading(
+      String name, @Nullable String jsonFile, Map<String, ValueRule> values) {
+    return new SmokeCase(
+        name, List.of(), List.of(1), Map.of(), 1, 1, List.of(), false, jsonFile, values);
+  }
+
   /** Whether the backend runs this case. */
   public boolean runsOn(String backend) {
     return backends.isEmpty() || backends.contains(backend);

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param variant null in a study that has none
  * @param threads the cores of each rank
  * @param nodeNames the nodes that the ranks ran on
+ * @param placement the directives that chose their kind, such as partition and constraint
  * @param repeat counts from 1
  * @param message what went wrong, unless the outcome is ok
  * @param timed the value that the study plots, present exactly if the outcome is ok
@@ -43,6 +44,7 @@ public record Measurement(
     int threads,
     int nodes,
     List<String> nodeNames,
+    Map<String, String> placement,
     int repeat,
     Outcome outcome,
     @Nullable String message,

@@ -1,0 +1,88 @@
+package org.hpcsite.project.study;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.hpcsite.site.Memory;
+import org.hpcsite.site.WallTime;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
+
+/** The sizes that a study runs at. As a change to a study's own, it leaves what it does not say. */
+public record Ladder(
+    @Key(value = RANKS, min = 1, single = true) List<Integer> ranks,
+    @Key(value = NODES, min = 1, single = true) List<Integer> nodes,
+    @Key(RUNGS) List<Rung> rungs,
+    @Key(value = "The ranks on each node.", min = 1) @Nullable Integer ranksPerNode,
+    @Key(value = "The threads of each rank.", min = 1) @Nullable Integer threads,
+    @Key(value = PARAMETERS, keys = Key.VARIABLE) Map<String, String> parameters,
+    @Key("The time to allow for one run.") @Nullable WallTime time,
+    @Key("The memory to ask for on each node.") @Nullable Memory memory,
+    @Key(value = "The partition, in place of the backend's.", pattern = Key.LINE)
+        @Nullable String partition)
+    implements Checked {
+
+  static final String RANKS = "The rank count of each rung.";
+  static final String NODES =
+      "The node count of each rung. With ranks: one count for all, or one for each.";
+  static final String RUNGS = "Rungs written out, for those with settings of their own.";
+  static final String PARAMETERS = "Values for placeholders of one's own, such as {grid}.";
+
+  /** Returns every rung, whichever way it was written. */
+  public List<Rung> allRungs() {
+    List<Rung> all = new ArrayList<>();
+    for (int i = 0; i < Math.max(ranks.size(), nodes.size()); i++) {
+      all.add(new Rung(at(ranks, i), at(nodes, i), null, null, Map.of()));
+    }
+    all.addAll(rungs);
+    return all;
+  }
+
+  private static @Nullable Integer at(List<Integer> counts, int index) {
+    return counts.isEmpty() ? null : counts.get(Math.min(index, counts.size() - 1));
+  }
+
+  boolean isEmpty() {
+    return ranks.isEmpty() && nodes.isEmpty() && rungs.isEmpty();
+  }
+
+  Ladder over(Ladder base) {
+    Ladder sizes = isEmpty() ? base : this;
+    Map<String, String> all = new LinkedHashMap<>(base.parameters);
+    all.putAll(parameters);
+    return new Ladder(
+        sizes.ranks,
+        sizes.nodes,
+        sizes.rungs,
+        ranksPerNode == null ? base.ranksPerNode : ranksPerNode,
+        threads == null ? base.threads : threads,
+        all,
+        time == null ? base.time : time,
+        memory == null ? base.memory : memory,
+        partition);
+  }
+
+  Set<String> parameterNames() {
+    Set<String> names = new TreeSet<>(parameters.keySet());
+    rungs.forEach(rung -> names.addAll(rung.parameters().keySet()));
+    return names;
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if (ranks.size() > 1 && nodes.size() > 1 && ranks.size() != nodes.size()) {
+      mistakes.add(
+          "expected one node count, or one for each of the "
+              + ranks.size()
+              + " rank counts; found "
+              + nodes.size(),
+          "nodes");
+    }
+    Placeholders.checkNames(parameters, mistakes);
+  }
+}

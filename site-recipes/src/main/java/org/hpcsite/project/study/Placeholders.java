@@ -1,0 +1,70 @@
+package org.hpcsite.project.study;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.hpcsite.yaml.Unknown;
+
+/**
+ * The names in braces in a study's texts. <code>${name}</code> is a shell's, and <code>{{name}}
+ * </code> is how to write <code>{name}</code> itself.
+ */
+public final class Placeholders {
+  static final Set<String> BUILT_IN =
+      Set.of("tree", "ranks", "nodes", "threads", "backend", "device");
+
+  private static final Pattern FORM =
+      Pattern.compile("\\{(\\{" + Key.VARIABLE + "})}|(?<![$%])\\{(" + Key.VARIABLE + ")}");
+
+  private Placeholders() {}
+
+  /** Replaces them in one pass, so that a value stays text. */
+  public static String fill(String text, UnaryOperator<String> values) {
+    return FORM.matcher(text)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null ? values.apply(found.group(2)) : found.group(1)));
+  }
+
+  /** Returns those that a text holds. */
+  public static List<String> in(String text) {
+    return FORM.matcher(text)
+        .results()
+        .map(found -> found.group(2))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  static void check(
+      Collection<String> texts, Set<String> known, Mistakes mistakes, Object... path) {
+    texts.stream()
+        .flatMap(text -> in(text).stream())
+        .distinct()
+        .filter(name -> !known.contains(name))
+        .forEach(
+            name ->
+                mistakes.add(
+                    Unknown.name("placeholder", name, known)
+                        + " For the braces themselves, write {{"
+                        + name
+                        + "}}.",
+                    path));
+  }
+
+  static void checkNames(Map<String, String> parameters, Mistakes mistakes) {
+    parameters.keySet().stream()
+        .filter(BUILT_IN::contains)
+        .forEach(
+            name ->
+                mistakes.add(
+                    "{" + name + "} is built in. Choose another name.", "parameters", name));
+  }
+}

@@ -1,0 +1,28 @@
+package org.hpcsite.project.study;
+
+import java.util.Map;
+import org.hpcsite.site.WallTime;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
+
+/** One size of a ladder. Whatever is null follows from the ladder and the site. */
+public record Rung(
+    @Key(value = "The ranks. By default, those that fill the nodes.", min = 1)
+        @Nullable Integer ranks,
+    @Key(value = "The nodes. By default, the fewest that hold the ranks.", min = 1)
+        @Nullable Integer nodes,
+    @Key(value = "The threads of each rank.", min = 1) @Nullable Integer threads,
+    @Key("The time to allow for one run.") @Nullable WallTime time,
+    @Key(value = Ladder.PARAMETERS, keys = Key.VARIABLE) Map<String, String> parameters)
+    implements Checked {
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if (ranks == null && nodes == null) {
+      mistakes.add("a rung needs ranks, nodes or both");
+    }
+    Placeholders.checkNames(parameters, mistakes);
+  }
+}

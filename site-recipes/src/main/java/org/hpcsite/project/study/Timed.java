@@ -1,0 +1,65 @@
+package org.hpcsite.project.study;
+
+import java.util.Map;
+import java.util.Optional;
+import org.hpcsite.project.smoke.Tolerance;
+import org.hpcsite.project.smoke.ValueRule;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.hpcsite.yaml.Shorthand;
+import org.jspecify.annotations.Nullable;
+
+/** The duration that a study plots. */
+public record Timed(
+    @Key(value = "What plots call it.", fallback = "time", pattern = Key.LINE) String name,
+    @Key(value = "Its unit, such as s or ms/step.", fallback = "s", pattern = Key.LINE) String unit,
+    @Key("A regular expression whose one group is the value.") @Nullable String pattern,
+    @Key("The value's path in a JSON file, such as timing.solve.") @Nullable String json,
+    @Key("The file to read, in the run's folder. Without it a pattern reads the run's output.")
+        @Nullable String file,
+    @Key(value = "Which of the pattern's matches counts.", fallback = "same")
+        ValueRule.Matches matches)
+    implements Checked {
+
+  private static final Timed WALL =
+      new Timed("wall time", "s", null, null, null, ValueRule.Matches.SAME);
+
+  /** The one timed value that needs no rule. */
+  enum Word {
+    WALL
+  }
+
+  @Shorthand
+  static Timed of(Word unused) {
+    return WALL;
+  }
+
+  /** Returns how to read it, or nothing if it is the time from launch to exit. */
+  public Optional<ValueRule> rule() {
+    return equals(WALL)
+        ? Optional.empty()
+        : Optional.of(
+            new ValueRule(
+                name,
+                pattern,
+                json,
+                file,
+                matches,
+                Tolerance.NONE,
+                null,
+                null,
+                Tolerance.EXACT,
+                null,
+                null,
+                Map.of()));
+  }
+
+  @Override
+  public void check(Mistakes mistakes) {
+    rule().ifPresent(rule -> rule.check(mistakes));
+    if (matches == ValueRule.Matches.EACH) {
+      mistakes.add("a run has one timed value: use same, first or last", "matches");
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package org.hpcsite.project.study;
+
+import org.hpcsite.yaml.Key;
+
+/** The signal by which a program wants to hear that its job is about to be ended. */
+public record Warning(
+    @Key(value = "The signal.", required = true, pattern = "USR[12]", expects = "USR1 or USR2")
+        String signal,
+    @Key(value = "The seconds before the time limit.", fallback = "60", min = 1, max = 65_535)
+        int seconds) {}
