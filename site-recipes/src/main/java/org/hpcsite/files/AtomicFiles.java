@@ -80,7 +80,7 @@ public final class AtomicFiles {
   }
 
   /** Not Files.createTempFile: its files are owner-only, and stay so when renamed into place. */
-  static Path draftBeside(Path target) {
+  public static Path draftBeside(Path target) {
     return target.resolveSibling("." + UUID.randomUUID() + ".tmp");
   }
 

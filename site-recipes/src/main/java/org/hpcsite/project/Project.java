@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.study.Study;
+import org.hpcsite.site.Target;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.FileFormat;
 import org.hpcsite.yaml.Key;
@@ -23,7 +24,8 @@ public record Project(
             pattern = Key.NAME,
             expects = "a version such as 1.2.0")
         @Nullable String version,
-    @Key(value = "What to build, in order.", required = true) List<ProjectPackage> packages,
+    @Key(value = "What to build: in this order, unless needs say otherwise.", required = true)
+        List<ProjectPackage> packages,
     @Key(
             value = "Variables that a tree's env.sh and module set. {tree} is the tree's folder.",
             keys = Key.VARIABLE)
@@ -49,8 +51,17 @@ public record Project(
     return FORMAT.read(hpcYaml);
   }
 
+  /**
+   * Returns a target's packages in the order of building, with their overrides applied and all
+   * their needs.
+   */
+  public List<ProjectPackage> packagesFor(Target target) {
+    return BuildOrder.of(packages, target);
+  }
+
   @Override
   public void check(Mistakes mistakes) {
+    BuildOrder.check(packages, mistakes);
     checkUnique("packages", packages.stream().map(ProjectPackage::name).toList(), mistakes);
     for (String variable : environment.keySet()) {
       if (variable.equals("PATH") || variable.startsWith("HPC_")) {

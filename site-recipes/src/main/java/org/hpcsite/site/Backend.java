@@ -40,8 +40,8 @@ public record Backend(
     @Key(value = "The smoke job.", fallback = "{}") SmokeJob smoke)
     implements Checked {
 
-  static final String MODULE = "[A-Za-z0-9_./][A-Za-z0-9_./+@:=,~-]*";
-  static final String MODULE_IN_WORDS = "one module's name, such as CUDA/12.6.0";
+  public static final String MODULE = "[A-Za-z0-9_./][A-Za-z0-9_./+@:=,~-]*";
+  public static final String MODULE_IN_WORDS = "one module's name, such as CUDA/12.6.0";
 
   /** The compiler option that selects {@link #cpuTarget}, or null for the compiler's default. */
   public @Nullable String cpuFlag() {

@@ -53,7 +53,22 @@ class ProjectTest {
     assertThat(project.version()).isEqualTo("1.2.0");
     assertThat(project.packages())
         .containsExactly(
-            new ProjectPackage("heat", BuilderKind.CMAKE, ".", Map.of(), List.of(), List.of()));
+            new ProjectPackage(
+                "heat",
+                BuilderKind.CMAKE,
+                null,
+                ".",
+                List.of("*"),
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                null));
     SmokeCase energy = project.smoke().get(0);
     assertThat(energy.command()).containsExactly("heat", "--steps", "50");
     assertThat(energy.ranksOn("cpu")).containsExactly(1, 4);

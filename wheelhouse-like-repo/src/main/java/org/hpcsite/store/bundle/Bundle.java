@@ -29,6 +29,11 @@ public record Bundle(Path folder) {
     return folder.resolve("repository");
   }
 
+  /** Holds the packages' fetched sources, and what their builders download. */
+  public Path downloads() {
+    return folder.resolve("downloads");
+  }
+
   public Path maven() {
     return folder.resolve("maven");
   }

@@ -1,30 +1,62 @@
 package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
-import java.util.Map;
-import org.hpcsite.lock.Tool;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Target;
+import org.hpcsite.store.Manifest;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where and with what a job builds.
+ * Where and with what a job builds one package.
  *
- * @param tools the path of each tool that the lock pins
- * @param folder holds the job's copy of the source and the packages' build folders
+ * @param folder holds the packages' copies of the source and their build folders
  * @param tree the build's final path
  * @param javaHeaders a Java runtime with {@code include/jni.h}
+ * @param stage what the login node left
+ * @param kept a folder that is the same for as long as the package, all that it needs and the
+ *     toolchain are. It is empty for a release, for -Dhpc.fresh and after a failure.
+ * @param python the one from the last of the package's needs that gives one
  */
 public record BuildSite(
-    Target target, Map<Tool, String> tools, Path folder, Path tree, Path javaHeaders) {
-  public static Path sourceIn(Path folder) {
-    return folder.resolve("source");
+    Target target,
+    Lock lock,
+    Path folder,
+    Path tree,
+    Path javaHeaders,
+    StageFolder stage,
+    Path kept,
+    @Nullable TreePython python) {
+
+  /** Returns the top of the package's own copy of the source. */
+  public Path sourceRootOf(ProjectPackage pack) {
+    return folder.resolve("sources").resolve(pack.name());
   }
 
-  Path sourceOf(ProjectPackage pack) {
-    return sourceIn(folder).resolve(pack.path()).normalize();
+  /** Returns the package's folder in that copy. What a build writes there is gone at the next. */
+  public Path sourceOf(ProjectPackage pack) {
+    return sourceRootOf(pack).resolve(pack.path()).normalize();
   }
 
-  Path buildOf(ProjectPackage pack) {
+  /** Returns the package's build folder, which outlives an edit of the source. */
+  public Path buildOf(ProjectPackage pack) {
     return folder.resolve("packages").resolve(pack.name());
+  }
+
+  /** Returns the flags that suit the compute nodes and keep the build's path out of binaries. */
+  public List<String> compilerFlags() {
+    return Stream.of("-ffile-prefix-map=" + folder + "=.", target.backend().cpuFlag())
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Replaces {@code {tree}} and {@code {backend}} in an option's value. */
+  public String expand(String option) {
+    return option
+        .replace(Manifest.TREE, tree.toString())
+        .replace("{backend}", target.backend().name());
   }
 }

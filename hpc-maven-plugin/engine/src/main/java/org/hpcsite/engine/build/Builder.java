@@ -2,18 +2,26 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.hpcsite.project.ProjectPackage;
 
 /**
  * Builds one kind of package, in two halves. The login node has the network and Maven, and stages
  * what needs them. The job has the toolchain and neither of those, and runs the steps.
+ *
+ * <p>The job has a builder of its own, so nothing in a field reaches it. A package arrives with its
+ * overrides applied, and with all that it builds against in its {@code needs}.
  */
 public interface Builder {
-  /** Returns the file that a package of this kind has in its folder. */
-  String buildFile();
+  /** Returns the file that the package must have in its folder, if there is one. */
+  Optional<String> buildFile(ProjectPackage pack);
 
   /** Does the login node's half. */
   default void stage(ProjectPackage pack, Stage stage) {}
+
+  /** Fetches all that {@link #stage} will need on a machine with no network, for a bundle. */
+  default void bundle(ProjectPackage pack, Stage stage) {}
 
   /** Returns the login node's commands, for a preview. It changes nothing. */
   default List<BuildStep> stagingSteps(ProjectPackage pack, Path source) {
@@ -23,5 +31,36 @@ public interface Builder {
   /** Returns the job's commands, in order. It changes nothing, so a plan can print them. */
   default List<BuildStep> steps(ProjectPackage pack, BuildSite site) {
     return List.of();
+  }
+
+  /**
+   * Returns what env.sh and the module set for the package, with {@code {tree}} for the tree. It
+   * changes nothing.
+   */
+  default Map<String, String> variables(ProjectPackage pack, BuildSite site) {
+    return Map.of();
+  }
+
+  /**
+   * Returns the Python that the package puts in the tree, for those that need it. It changes
+   * nothing.
+   */
+  default Optional<TreePython> python(ProjectPackage pack, BuildSite site) {
+    return Optional.empty();
+  }
+
+  /** Works in the job, before the steps. */
+  default void before(ProjectPackage pack, BuildSite site, StepRunner runner) {}
+
+  /** Works in the job, after the steps have succeeded. */
+  default void after(ProjectPackage pack, BuildSite site, StepRunner runner) {}
+
+  /**
+   * Returns whether the job's half only adds files that can be copied to another tree, with the
+   * tree's path replaced in them. That half is then left out for an unchanged package. If not, it
+   * runs for every tree, and may keep what is costly in {@link BuildSite#kept}.
+   */
+  default boolean copiesBetweenTrees() {
+    return false;
   }
 }

@@ -1,7 +1,5 @@
 package org.hpcsite.engine.build;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +17,7 @@ import org.hpcsite.site.Backend;
 import org.hpcsite.site.Device;
 
 /** Configures, builds and installs a CMake project with the locked toolchain. */
-final class CmakeBuilder implements Builder {
+public final class CmakeBuilder implements Builder {
   private static final Map<Tool, String> VARIABLES =
       Map.of(
           Tool.CC, "CMAKE_C_COMPILER",
@@ -31,27 +29,26 @@ final class CmakeBuilder implements Builder {
           Tool.NVCC, "CMAKE_CUDA_COMPILER");
 
   @Override
-  public String buildFile() {
-    return "CMakeLists.txt";
+  public Optional<String> buildFile(ProjectPackage pack) {
+    return Optional.of("CMakeLists.txt");
   }
 
   @Override
   public List<BuildStep> steps(ProjectPackage pack, BuildSite site) {
-    String cmake = requireNonNull(site.tools().get(Tool.CMAKE));
+    String cmake = site.lock().path(Tool.CMAKE);
     String build = site.buildOf(pack).toString();
     List<String> configure =
         new ArrayList<>(
             List.of(
                 cmake, "-S", site.sourceOf(pack).toString(), "-B", build, "--no-warn-unused-cli"));
-    variables(pack, site).forEach((name, value) -> configure.add("-D" + name + "=" + value));
+    cacheVariables(pack, site).forEach((name, value) -> configure.add("-D" + name + "=" + value));
     return List.of(
-        new BuildStep(pack.name(), "Configuring " + pack.name(), configure),
-        new BuildStep(pack.name(), "Compiling " + pack.name(), List.of(cmake, "--build", build)),
-        new BuildStep(
-            pack.name(), "Installing " + pack.name(), List.of(cmake, "--install", build)));
+        BuildStep.of(pack.name(), "Configuring " + pack.name(), configure),
+        BuildStep.of(pack.name(), "Compiling " + pack.name(), List.of(cmake, "--build", build)),
+        BuildStep.of(pack.name(), "Installing " + pack.name(), List.of(cmake, "--install", build)));
   }
 
-  private static Map<String, String> variables(ProjectPackage pack, BuildSite site) {
+  private static Map<String, String> cacheVariables(ProjectPackage pack, BuildSite site) {
     Map<String, String> variables = new TreeMap<>();
     variables.put("CMAKE_BUILD_TYPE", "Release");
     variables.put("CMAKE_INSTALL_LIBDIR", "lib");
@@ -86,14 +83,13 @@ final class CmakeBuilder implements Builder {
     Backend backend = site.target().backend();
     Map<String, String> fixed = new TreeMap<>();
     VARIABLES.forEach(
-        (tool, name) ->
-            Optional.ofNullable(site.tools().get(tool)).ifPresent(path -> fixed.put(name, path)));
+        (tool, name) -> site.lock().find(tool).ifPresent(pin -> fixed.put(name, pin.path())));
     fixed.put("CMAKE_INSTALL_PREFIX", site.tree().toString());
     fixed.put("HPC_BACKEND", backend.name());
     fixed.put("HPC_DEVICE", backend.device().name().toLowerCase(Locale.ROOT));
     if (backend.device() == Device.CUDA) {
       fixed.put("CMAKE_CUDA_ARCHITECTURES", String.valueOf(backend.cudaArchitecture()));
-      fixed.put("CMAKE_CUDA_HOST_COMPILER", requireNonNull(site.tools().get(Tool.CXX)));
+      fixed.put("CMAKE_CUDA_HOST_COMPILER", site.lock().path(Tool.CXX));
     }
     return fixed;
   }

@@ -1,11 +1,14 @@
 package org.hpcsite.engine.build;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -13,6 +16,8 @@ import org.hpcsite.engine.host.BuiltJars;
 import org.hpcsite.engine.host.Host;
 import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.source.SourceMirror;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
@@ -20,32 +25,41 @@ import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.store.members.MemberPoms;
 import org.hpcsite.store.repository.Coordinates;
 import org.hpcsite.store.repository.Pom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds jars on the login node, once for all backends. The tree gets them and their run-time
  * dependencies in {@code lib/java}, and the repository gets them under the tree's version.
  */
-final class MavenBuilder implements Builder {
-  private final Host host;
-  private final Map<String, BuiltJars> built = new HashMap<>();
+public final class MavenBuilder implements Builder {
+  private static final String RECEIPT = "receipt";
 
-  MavenBuilder(Host host) {
+  private final @Nullable Host host;
+  private final Map<Path, BuiltJars> built = new HashMap<>();
+
+  /** Makes the builder of a login node, or with no host that of a job, which has nothing to do. */
+  public MavenBuilder(@Nullable Host host) {
     this.host = host;
   }
 
   @Override
-  public String buildFile() {
-    return "pom.xml";
+  public Optional<String> buildFile(ProjectPackage pack) {
+    return Optional.of("pom.xml");
+  }
+
+  @Override
+  public void bundle(ProjectPackage pack, Stage stage) {
+    stage(pack, stage);
   }
 
   @Override
   public List<BuildStep> stagingSteps(ProjectPackage pack, Path source) {
-    return List.of(new BuildStep(pack.name(), title(pack), command(pack, source).words()));
+    return List.of(BuildStep.of(pack.name(), title(pack), command(pack, source).words()));
   }
 
   @Override
   public void stage(ProjectPackage pack, Stage stage) {
-    BuiltJars jars = built.computeIfAbsent(pack.name(), name -> build(pack, stage));
+    BuiltJars jars = built.computeIfAbsent(stage.kept(), kept -> build(pack, stage));
     Set<Coordinates> own =
         jars.modules().stream().map(BuiltJars.Module::coordinates).collect(Collectors.toSet());
     UnaryOperator<Coordinates> published =
@@ -88,19 +102,52 @@ final class MavenBuilder implements Builder {
   }
 
   private BuiltJars build(ProjectPackage pack, Stage stage) {
-    Path source = stage.scratch().resolve(pack.name());
-    Folders.copy(stage.folder().source(), source);
-    Path list = stage.scratch().resolve("." + pack.name() + ".resolved");
-    Command command = host.recording(command(pack, source), list, List.of());
-    BuildStep.run(title(pack), command, stage.log(), stage.console());
-    BuiltJars jars = host.collectJars(source, source.resolve(pack.path()).normalize());
-    Resolved.read(List.of(list)).write(stage.resolvedLists().resolve(pack.name() + ".build"));
-    Resolved.of(jars.downloads()).write(stage.resolvedLists().resolve(pack.name() + ".run"));
+    Path source = stage.kept().resolve("source");
+    List<Path> list = List.of(stage.kept().resolve("resolved"));
+    if (isReusable(stage.kept(), list)) {
+      stage.console().info("Reusing the jars of " + pack.name() + ", which has not changed");
+    } else {
+      Folders.delete(stage.kept());
+      Folders.createOnce(
+          stage.kept(),
+          draft -> {
+            SourceMirror.update(stage.source(), stage.view(), draft.resolve("source"));
+            stage.run(
+                title(pack),
+                host()
+                    .recording(
+                        command(pack, draft.resolve("source")),
+                        draft.resolve("resolved"),
+                        List.of()));
+            AtomicFiles.write(draft.resolve(RECEIPT), receipt(draft));
+          });
+    }
+    BuiltJars jars = host().collectJars(source, source.resolve(pack.path()).normalize());
+    Path lists = Stage.resolvedLists(stage.scratch());
+    Resolved.read(list).write(lists.resolve(pack.name() + ".build"));
+    Resolved.of(jars.downloads()).write(lists.resolve(pack.name() + ".run"));
     return jars;
   }
 
+  /** The work root may have been purged in part since, and the local repository emptied. */
+  private static boolean isReusable(Path kept, List<Path> list) {
+    return Files.exists(kept.resolve(RECEIPT))
+        && Sha256.of(kept.resolve(RECEIPT)).equals(Sha256.of(receipt(kept)))
+        && Resolved.read(list).files().values().stream().allMatch(Files::exists);
+  }
+
+  private static String receipt(Path kept) {
+    return Sha256.ofAll(
+        Folders.files(kept).stream().filter(name -> !name.equals(RECEIPT)).toList());
+  }
+
+  private Host host() {
+    return requireNonNull(host, "a job has no Maven");
+  }
+
   private Command command(ProjectPackage pack, Path source) {
-    return host.jarCommand(source, source.resolve(pack.path()).normalize())
+    return host()
+        .jarCommand(source, source.resolve(pack.path()).normalize())
         .plus(
             pack.options().entrySet().stream()
                 .map(o -> "-D" + o.getKey() + "=" + o.getValue())

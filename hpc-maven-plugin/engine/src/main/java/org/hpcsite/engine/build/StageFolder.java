@@ -1,6 +1,7 @@
 package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
+import org.hpcsite.project.ProjectPackage;
 
 /** The folder in which the login node leaves all that an install job needs. */
 public record StageFolder(Path folder) {
@@ -12,6 +13,11 @@ public record StageFolder(Path folder) {
   /** Holds the files that the tree starts with. */
   public Path tree() {
     return folder.resolve("tree");
+  }
+
+  /** Holds what a package's builder leaves for its half in the job. */
+  public Path filesOf(ProjectPackage pack) {
+    return folder.resolve("packages").resolve(pack.name());
   }
 
   /** Holds the artifacts to publish, in the layout of a Maven repository. */

@@ -4,14 +4,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import org.hpcsite.engine.build.Builders;
 import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.host.Resolved;
+import org.hpcsite.engine.install.Builders;
 import org.hpcsite.engine.members.Kit;
 import org.hpcsite.engine.members.MemberProject;
 import org.hpcsite.engine.process.Command;
@@ -19,11 +20,14 @@ import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.source.RemoteSources;
+import org.hpcsite.engine.source.SourceView;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.store.TreeName;
 import org.hpcsite.store.bundle.Bundle;
 import org.hpcsite.store.bundle.BundleManifest;
@@ -89,6 +93,12 @@ public final class Bundler {
 
   private void fill(String tag, @Nullable Path jdk) {
     source.source().captureTo(bundle.source());
+    RemoteSources remote = session.remoteSources();
+    remote.fetch(source.project().packages(), console);
+    source.project().packages().stream()
+        .map(ProjectPackage::source)
+        .filter(Objects::nonNull)
+        .forEach(fetched -> remote.copy(fetched, bundle.downloads()));
     Kit kit = Kit.provide(session, console);
     Path artifacts = scratch.resolve("artifacts");
     resolveBuilds(kit).forEach(resolved -> resolved.copyTo(artifacts, "The build"));
@@ -119,11 +129,30 @@ public final class Bundler {
     Folders.copy(bundle.source(), folder.source());
     Path log = session.work().log(name);
     Folders.delete(log);
-    Stage stage = new Stage(folder, source.version(), scratch.resolve("builds"), log, console);
+    Path builds = scratch.resolve("builds");
     Builders builders = new Builders(session.host().withMaven(kit.maven()));
-    source.project().packages().forEach(pack -> builders.of(pack).stage(pack, stage));
+    RemoteSources remote = session.remoteSources();
+    for (ProjectPackage pack : source.project().packages()) {
+      Path top = pack.source() == null ? folder.source() : remote.folder(pack.source());
+      SourceView view = SourceView.of(pack, source.project(), source.source().files());
+      builders
+          .of(pack)
+          .bundle(
+              pack,
+              new Stage(
+                  folder,
+                  top,
+                  view,
+                  source.version(),
+                  builds,
+                  log,
+                  console,
+                  bundle.downloads(),
+                  builds.resolve(pack.name()),
+                  null));
+    }
     List<Resolved> all =
-        new ArrayList<>(List.of(Resolved.read(Folders.list(stage.resolvedLists()))));
+        new ArrayList<>(List.of(Resolved.read(Folders.list(Stage.resolvedLists(builds)))));
     TreeName tree = new TreeName(source.project().name(), source.version(), "cpu");
     member.ifPresent(
         project -> all.add(project.capture(session, kit, tree, folder.repository(), console)));

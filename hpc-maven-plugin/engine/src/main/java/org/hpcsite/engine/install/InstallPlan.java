@@ -3,6 +3,7 @@ package org.hpcsite.engine.install;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.hpcsite.engine.build.BuildSite;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.request.WorkRoot;
@@ -21,11 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the build to make or, if {@code verify} is set, the one to compare with
  * @param folder where the tree is built
- * @param environment the variables that hpc.yaml sets
+ * @param environment the variables that the builders and hpc.yaml set
  * @param stage the {@link StageFolder}
  * @param buildFolder where the steps work
  * @param clean whether that folder is emptied first
  * @param runtime the Java runtime that the tree carries, if it has jars
+ * @param javaHeaders the runtime whose JNI headers the packages get
  * @param threads the most compilers to run at once
  */
 public record InstallPlan(
@@ -44,8 +46,9 @@ public record InstallPlan(
     String buildFolder,
     boolean clean,
     @Nullable String runtime,
+    String javaHeaders,
     int threads,
-    List<BuildStep> steps,
+    List<PlannedPackage> packages,
     List<InstallCheck> checks) {
 
   public static final String KIND = "install";
@@ -67,6 +70,15 @@ public record InstallPlan(
         key,
         target.site().name(),
         tree.backend());
+  }
+
+  List<BuildStep> steps() {
+    return packages.stream().flatMap(pack -> pack.steps().stream()).toList();
+  }
+
+  BuildSite siteOf(PlannedPackage pack) {
+    return pack.site(
+        target, lock, Path.of(buildFolder), Path.of(folder), Path.of(javaHeaders), stageFolder());
   }
 
   Store store() {

@@ -1,25 +1,18 @@
 package org.hpcsite.engine.install;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import org.hpcsite.engine.build.BuildSite;
-import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
-import org.hpcsite.engine.build.Builders;
+import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.runtime.JavaRuntimes;
 import org.hpcsite.engine.source.ProjectSource;
-import org.hpcsite.engine.source.Source;
-import org.hpcsite.files.Json;
 import org.hpcsite.files.Sha256;
-import org.hpcsite.lock.Tool;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.ProjectPackage;
@@ -41,6 +34,10 @@ final class InstallPlanner {
 
   Builder builder(ProjectPackage pack) {
     return builders.of(pack);
+  }
+
+  Builders builders() {
+    return builders;
   }
 
   JavaRuntimes runtimes() {
@@ -68,14 +65,16 @@ final class InstallPlanner {
     String job = Sha256.of(session.store().root() + wanted.inputs() + verify).substring(0, 16);
     Path buildFolder = verify ? session.work().build("verify-" + job) : buildFolder(wanted);
     Path tree = verify ? buildFolder.resolve("tree") : session.store().build(key);
-    Map<Tool, String> tools = new TreeMap<>();
-    wanted.lock().tools().forEach((tool, pinned) -> tools.put(tool, pinned.path()));
-    BuildSite site = new BuildSite(target, tools, buildFolder, tree, runtimes.folder(List.of()));
-    List<BuildStep> steps = new ArrayList<>();
-    for (ProjectPackage pack : source.packages(target)) {
-      requireBuildFile(pack, source.source());
-      steps.addAll(builder(pack).steps(pack, site));
-    }
+    StageFolder stage = new StageFolder(session.work().stage(job));
+    Path javaHeaders = runtimes.folder(List.of());
+    List<PlannedPackage> packages =
+        new PackagePlanner(session, builders)
+            .plan(
+                wanted,
+                pack -> pack.site(target, wanted.lock(), buildFolder, tree, javaHeaders, stage));
+    Map<String, String> environment = new LinkedHashMap<>();
+    packages.forEach(pack -> environment.putAll(pack.variables()));
+    environment.putAll(source.project().environment());
     return new InstallPlan(
         target,
         wanted.lock(),
@@ -83,17 +82,18 @@ final class InstallPlanner {
         key,
         verify,
         tree.toString(),
-        source.project().environment(),
+        environment,
         wanted.inputs(),
         source.identity(),
         session.store().root().toString(),
         session.work().folder().toString(),
-        session.work().stage(job).toString(),
+        stage.folder().toString(),
         buildFolder.toString(),
         verify || options.fresh() || source.identity().isRelease(),
         javaModules(target).map(modules -> runtimes.folder(modules).toString()).orElse(null),
+        javaHeaders.toString(),
         allocation.request().threads(),
-        steps,
+        packages,
         source.project().checks());
   }
 
@@ -114,17 +114,13 @@ final class InstallPlanner {
         .key();
   }
 
-  /**
-   * CMake's cache keeps the compilers, options and paths that it first saw, so a change to any of
-   * them gives another folder.
-   */
+  /** Each checkout and toolchain has a folder, so that going back to one finds its builds. */
   private Path buildFolder(Wanted wanted) {
     ProjectSource source = session.source();
     String settings =
         Sha256.ofAll(
             List.of(
                 Wanted.toolchainDigest(wanted.target(), wanted.lock()),
-                Json.text(source.packages(wanted.target())),
                 source.identity().isRelease()
                     ? wanted.inputs()
                     : session.request().folder().toString()));
@@ -132,23 +128,5 @@ final class InstallPlanner {
         String.join(
             "-", wanted.tree().name(), wanted.target().site().name(), wanted.tree().backend());
     return session.work().build(name + "-" + settings.substring(0, 8));
-  }
-
-  private void requireBuildFile(ProjectPackage pack, Source source) {
-    String file = Path.of(pack.path(), builder(pack).buildFile()).normalize().toString();
-    if (!source.files().contains(file)) {
-      String why =
-          Files.exists(source.folder().resolve(file))
-              ? "is ignored by git or lies in a build folder, so it is not part of the source"
-              : "does not exist";
-      throw new HpcException(
-          "The package "
-              + pack.name()
-              + " needs "
-              + file
-              + ", which "
-              + why
-              + ". Correct its path or builder in hpc.yaml, or fetch its submodule (git submodule update --init).");
-    }
   }
 }

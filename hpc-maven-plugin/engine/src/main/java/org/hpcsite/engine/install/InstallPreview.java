@@ -174,7 +174,7 @@ public final class InstallPreview {
   }
 
   private static String commands(List<BuildStep> steps) {
-    return steps.stream().map(step -> Shell.join(step.command())).collect(Collectors.joining("\n"));
+    return steps.stream().map(BuildStep::line).collect(Collectors.joining("\n"));
   }
 
   private void section(String title, String text) {

@@ -3,12 +3,15 @@ package org.hpcsite.engine.install;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.members.Members;
 import org.hpcsite.engine.plan.PlanJobs;
@@ -19,7 +22,9 @@ import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
@@ -35,6 +40,7 @@ public final class Installer {
   private final Path scratch;
   private final List<InstalledTree> current = new ArrayList<>();
   private final List<Wanted> asked = new ArrayList<>();
+  private final Set<Path> tidied = new HashSet<>();
 
   /** A backend that has passed every check and has to be built. */
   private record Order(Allocation allocation, InstallPlan plan) {}
@@ -103,6 +109,8 @@ public final class Installer {
 
   private Optional<Order> order(Target target) {
     Allocation allocation = planner.allocation(target);
+    session.remoteSources().takeBundled();
+    session.remoteSources().fetch(session.source().packages(target), console);
     Wanted wanted = Wanted.of(session, target, Locking.current(session, target, console));
     asked.add(wanted);
     if (!options.fresh() && !options.verify() && isInstalled(wanted)) {
@@ -158,17 +166,50 @@ public final class Installer {
         });
   }
 
+  /** Returns where a package's work on the login node is kept, and drops what it replaces. */
+  private Path kept(InstallPlan plan, ProjectPackage pack) {
+    String key = new PackagePlanner(session, planner.builders()).loginKey(pack, plan.lock());
+    if (plan.verify() || plan.source().isRelease()) {
+      return scratch.resolve(pack.name()).resolve(key);
+    }
+    String checkout = Sha256.of(session.request().folder().toString()).substring(0, 8);
+    Path all = session.work().build(plan.tree().name() + "-login-" + checkout).resolve(pack.name());
+    if (tidied.add(all)) {
+      Folders.list(all).stream()
+          .filter(old -> options.fresh() || !(old.endsWith(key) || AtomicFiles.isDraft(old)))
+          .forEach(Folders::delete);
+    }
+    return all.resolve(key);
+  }
+
   private void stage(InstallPlan plan) {
     StageFolder folder = plan.stageFolder();
     Folders.delete(folder.folder());
     AtomicFiles.write(plan.log(), "");
     session.source().source().captureTo(folder.source());
-    Stage stage = new Stage(folder, plan.tree().version(), scratch, plan.log(), console);
-    session
-        .source()
-        .packages(plan.target())
-        .forEach(pack -> planner.builder(pack).stage(pack, stage));
-    new Members(session, console).stage(plan.tree(), stage, plan.verify());
+    Path script = scratch.resolve(".env-" + plan.tree().backend() + ".sh");
+    AtomicFiles.write(script, EnvironmentScript.render(plan.target(), plan.lock()));
+    Stage.Toolchain toolchain = new Stage.Toolchain(plan.target(), plan.lock(), script);
+    for (PlannedPackage planned : plan.packages()) {
+      ProjectPackage pack = planned.pack();
+      Path source = planned.fetched() == null ? folder.source() : Path.of(planned.fetched());
+      planner
+          .builder(pack)
+          .stage(
+              pack,
+              new Stage(
+                  folder,
+                  source,
+                  planned.view(),
+                  plan.tree().version(),
+                  scratch,
+                  plan.log(),
+                  console,
+                  session.work().downloads(),
+                  kept(plan, pack),
+                  toolchain));
+    }
+    new Members(session, console).stage(plan.tree(), folder, scratch, plan.verify());
     planner
         .javaModules(plan.target())
         .ifPresent(modules -> planner.runtimes().provide(modules, console));

@@ -6,18 +6,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hpcsite.engine.build.BuildSite;
-import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.console.Console;
-import org.hpcsite.engine.process.Command;
-import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.source.Source;
-import org.hpcsite.engine.source.SourceMirror;
 import org.hpcsite.files.Access;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
@@ -46,7 +39,7 @@ final class TreeBuild {
   void run() {
     try {
       prepare();
-      Map<String, List<String>> commands = runSteps();
+      Map<String, List<String>> commands = new PackageBuilds(plan, console).run();
       requireProducts();
       seal(commands, new BuildChecks(plan, tree, console).run());
     } catch (HpcException e) {
@@ -60,7 +53,7 @@ final class TreeBuild {
       Folders.delete(buildFolder);
     }
     closeToOthers(Folders.create(buildFolder));
-    SourceMirror.update(plan.stageFolder().source(), BuildSite.sourceIn(buildFolder));
+
     Folders.delete(tree);
     Folders.copy(plan.stageFolder().tree(), tree);
     if (plan.runtime() != null) {
@@ -79,32 +72,6 @@ final class TreeBuild {
     } catch (IOException e) {
       throw HpcException.cannot("set the mode of " + folder, e);
     }
-  }
-
-  private Map<String, List<String>> runSteps() {
-    int threads = Math.min(plan.threads(), Runtime.getRuntime().availableProcessors());
-    Map<String, List<String>> commands = new LinkedHashMap<>();
-    for (BuildStep step : plan.steps()) {
-      Command command =
-          Command.of(step.command())
-              .in(buildFolder)
-              .with("CMAKE_BUILD_PARALLEL_LEVEL", Integer.toString(threads))
-              .with("TMPDIR", Folders.create(buildFolder.resolve("tmp")).toString())
-              // Compilers then give __DATE__ and __TIME__ a fixed value.
-              .with("SOURCE_DATE_EPOCH", "946684800")
-              .with("TZ", "UTC");
-      try {
-        BuildStep.run(step.title(), command, plan.log(), console);
-      } catch (HpcException e) {
-        // Compilers name the job's copy of a file, which the user would edit in vain.
-        throw new HpcException(
-            String.valueOf(e.getMessage()).replace(BuildSite.sourceIn(buildFolder) + "/", ""), e);
-      }
-      commands
-          .computeIfAbsent(step.pack(), pack -> new ArrayList<>())
-          .add(Shell.join(step.command()));
-    }
-    return commands;
   }
 
   private void requireProducts() {

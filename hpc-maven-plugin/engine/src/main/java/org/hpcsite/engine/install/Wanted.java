@@ -1,11 +1,14 @@
 package org.hpcsite.engine.install;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.files.Json;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Backend;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.TreeName;
@@ -17,14 +20,19 @@ import org.hpcsite.store.TreeName;
  */
 public record Wanted(Target target, Lock lock, TreeName tree, String inputs) {
   /** Raised whenever the engine starts to build or lay out trees in another way. */
-  private static final String LAYOUT = "2";
+  static final String LAYOUT = "3";
 
   private static final int HASH_DIGITS = 10;
 
   public static Wanted of(SiteSession session, Target target, Lock lock) {
     ProjectSource source = session.source();
     String toolchain = toolchainDigest(target, lock);
-    String hash = Sha256.ofAll(List.of(source.identity().digest(), toolchain));
+    List<String> parts = new ArrayList<>(List.of(source.identity().digest(), toolchain));
+    source.project().packagesFor(target).stream()
+        .map(ProjectPackage::source)
+        .filter(Objects::nonNull)
+        .forEach(remote -> parts.add(session.remoteSources().identity(remote)));
+    String hash = Sha256.ofAll(parts);
     String version =
         source.identity().isRelease()
             ? releaseVersion(session)

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.hpcsite.engine.build.Stage;
+import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.request.SiteSession;
@@ -49,10 +50,10 @@ public final class Members {
    *
    * @param leaveStore whether the tree is only to be compared, so that the store must not change
    */
-  public void stage(TreeName tree, Stage stage, boolean leaveStore) {
-    Path files = stage.folder().tree();
+  public void stage(TreeName tree, StageFolder stage, Path scratch, boolean leaveStore) {
+    Path files = stage.tree();
     Optional<MemberProject> project =
-        MemberProject.in(stage.folder().source(), session.source().project().memberProject())
+        MemberProject.in(stage.source(), session.source().project().memberProject())
             .filter(found -> Files.isDirectory(files.resolve("lib/java")));
     project.ifPresent(found -> Folders.copy(found.folder(), files.resolve(MemberProject.IN_TREE)));
     if (leaveStore) {
@@ -61,8 +62,8 @@ public final class Members {
     if (!receipts.find(TOOLS).equals(Optional.of(toolsInputs()))) {
       supplyTools();
     }
-    supplyBuild(Resolved.read(Folders.list(stage.resolvedLists())));
-    project.ifPresent(found -> supplyProject(found, tree, stage.folder().repository()));
+    supplyBuild(Resolved.read(Folders.list(Stage.resolvedLists(scratch))));
+    project.ifPresent(found -> supplyProject(found, tree, stage.repository()));
   }
 
   /**

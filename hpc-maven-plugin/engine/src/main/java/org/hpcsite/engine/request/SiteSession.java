@@ -10,6 +10,7 @@ import org.hpcsite.engine.host.Host;
 import org.hpcsite.engine.slurm.LoginNode;
 import org.hpcsite.engine.source.BundledSource;
 import org.hpcsite.engine.source.ProjectSource;
+import org.hpcsite.engine.source.RemoteSources;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipe;
@@ -137,6 +138,13 @@ public final class SiteSession {
       source = readSource();
     }
     return source;
+  }
+
+  /** Returns the sources that the project's packages take from elsewhere. */
+  public RemoteSources remoteSources() {
+    return new RemoteSources(
+        request.folder(),
+        (recipe.root() == null ? new WorkRoot(user.cache()) : work()).downloads());
   }
 
   /** Refuses work on a login node unless the user chose a site by name. */

@@ -12,6 +12,11 @@ public record WorkRoot(Path folder) {
     return folder.resolve("tags");
   }
 
+  /** Holds what the login node has fetched, in a folder for each kind. */
+  public Path downloads() {
+    return folder.resolve("downloads");
+  }
+
   public Path runtimes() {
     return folder.resolve("runtimes");
   }

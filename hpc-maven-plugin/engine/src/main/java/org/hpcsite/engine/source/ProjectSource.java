@@ -84,8 +84,7 @@ public record ProjectSource(Source source, Project project, String version) {
 
   /** Returns the packages of one backend's tree, in order. There is at least one. */
   public List<ProjectPackage> packages(Target target) {
-    List<ProjectPackage> packages =
-        project.packages().stream().filter(p -> p.builtFor(target.backend().name())).toList();
+    List<ProjectPackage> packages = project.packagesFor(target);
     if (packages.isEmpty()) {
       throw new HpcException(
           target.label()

@@ -1,21 +1,26 @@
 package org.hpcsite.engine.source;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Set;
 import java.util.TreeSet;
 import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
 
 /** Keeps an incremental build's copy of the source in step with a capture. */
 public final class SourceMirror {
   private SourceMirror() {}
 
   /**
-   * Makes {@code mirror} equal to {@code capture}. A file that is the same keeps its modification
-   * time and one that differs gets a new one, even when it goes back to older content, so the build
-   * tool rebuilds exactly what changed.
+   * Makes {@code mirror} equal to what a view shows of {@code capture}. A file that is the same
+   * keeps its modification time and one that differs gets a new one, even when it goes back to
+   * older content, so the build tool rebuilds exactly what changed.
    */
-  public static void update(Path capture, Path mirror) {
-    Set<String> missing = new TreeSet<>(Folders.files(capture));
+  public static void update(Path capture, SourceView view, Path mirror) {
+    Set<String> missing = new TreeSet<>(view.select(Folders.files(capture)));
     for (String name : Folders.files(mirror)) {
       Path copy = mirror.resolve(name);
       if (missing.contains(name)
@@ -25,9 +30,30 @@ public final class SourceMirror {
         Folders.delete(copy);
       }
     }
+    deleteEmptyFolders(mirror);
+    FileTime now = null;
     for (String name : missing) {
-      Folders.delete(mirror.resolve(name));
-      Folders.copyFile(capture.resolve(name), mirror.resolve(name));
+      Path copy = mirror.resolve(name);
+      Folders.copyFile(capture.resolve(name), copy);
+      try {
+        // One time for all, or make would run autoconf again for a configure.ac that was copied
+        // last.
+        if (!Files.isSymbolicLink(copy)) {
+          now = now == null ? Files.getLastModifiedTime(copy) : now;
+          Files.setLastModifiedTime(copy, now);
+        }
+      } catch (IOException e) {
+        throw HpcException.cannot("set the time of " + copy, e);
+      }
+    }
+  }
+
+  private static void deleteEmptyFolders(Path folder) {
+    if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      Folders.list(folder).forEach(SourceMirror::deleteEmptyFolders);
+      if (Folders.list(folder).isEmpty()) {
+        Folders.delete(folder);
+      }
     }
   }
 }

@@ -38,21 +38,24 @@ record TagExport(Path folder, String commit) {
   private static String commitOf(Git git, String tag) {
     List<String> tags = git.run("tag", "--list").lines().toList();
     if (!tags.contains(tag)) {
-      String known =
-          tags.isEmpty()
-              ? "It has no tags."
-              : "The nearest are "
-                  + String.join(
-                      ", ", Suggestions.ranked(tag, tags).subList(0, Math.min(3, tags.size())))
-                  + ".";
+
       throw new HpcException(
           "The checkout has no tag \""
               + tag
               + "\". "
-              + known
+              + nearest(tag, tags)
               + " Run `git fetch --tags`, or make the tag with `git tag`.");
     }
     return git.run("rev-parse", "refs/tags/" + tag + "^{commit}").strip();
+  }
+
+  /** Returns a sentence that names the tags which a user may have meant. */
+  static String nearest(String tag, List<String> tags) {
+    return tags.isEmpty()
+        ? "It has no tags."
+        : "The nearest are "
+            + String.join(", ", Suggestions.ranked(tag, tags).subList(0, Math.min(3, tags.size())))
+            + ".";
   }
 
   private static void export(Path checkout, String commit, Path draft) {
@@ -70,9 +73,14 @@ record TagExport(Path folder, String commit) {
     origin
         .ask("remote", "get-url", "origin")
         .ifPresent(url -> new Git(draft).run("remote", "set-url", "origin", url));
-    verbatim(new Git(draft), "checkout", "-q", "--detach", commit);
-    fetchSubmodules(draft, checkout);
-    Folders.delete(draft.resolve(".git"));
+    checkOut(draft, commit, checkout);
+  }
+
+  /** Turns a private clone into the files of a commit. */
+  static void checkOut(Path clone, String commit, Path usersCopy) {
+    verbatim(new Git(clone), "checkout", "-q", "--detach", commit);
+    fetchSubmodules(clone, usersCopy);
+    Folders.delete(clone.resolve(".git"));
   }
 
   /** Takes each submodule from the user's copy where that has the commit, else from its address. */

@@ -13,6 +13,7 @@ import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.WorkRoot;
+import org.hpcsite.engine.source.SourceView;
 import org.hpcsite.engine.toolchain.Needs;
 import org.hpcsite.engine.toolchain.Toolchains;
 import org.hpcsite.files.AtomicFiles;
@@ -20,6 +21,7 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.Tool;
+import org.hpcsite.project.Project;
 import org.hpcsite.site.Recipe;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.store.InstalledTree;
@@ -74,8 +76,18 @@ public final class TinyInstalls {
         work.build(version).toString(),
         true,
         null,
+        work.runtimes().toString(),
         1,
-        List.of(new BuildStep("tiny", "Copying", copy)),
+        List.of(
+            new PlannedPackage(
+                Project.read(stage.source().resolve("hpc.yaml")).packages().get(0),
+                key,
+                key,
+                null,
+                SourceView.ALL,
+                null,
+                Map.of(),
+                List.of(BuildStep.of("tiny", "Copying", copy)))),
         List.of());
   }
 

@@ -152,11 +152,11 @@ class SourceTest {
   @Test
   void mirrorTouchesOnlyWhatChanged() throws IOException {
     Path mirror = base.resolve("mirror");
-    SourceMirror.update(project, mirror);
+    SourceMirror.update(project, SourceView.ALL, mirror);
     shell(mirror, "touch -d @0 hpc.yaml src/*; mkdir was-a-folder; touch gone.c was-a-folder/x");
     shell(project, "echo two > src/*.c; touch -d @0 src/*; touch was-a-folder");
 
-    SourceMirror.update(project, mirror);
+    SourceMirror.update(project, SourceView.ALL, mirror);
 
     assertThat(Manifest.checksums(mirror)).isEqualTo(Manifest.checksums(project));
     assertThat(Files.getLastModifiedTime(mirror.resolve("hpc.yaml")).toMillis()).isZero();

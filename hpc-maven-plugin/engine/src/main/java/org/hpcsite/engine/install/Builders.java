@@ -1,0 +1,34 @@
+package org.hpcsite.engine.install;
+
+import java.util.Locale;
+import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.build.CmakeBuilder;
+import org.hpcsite.engine.build.MavenBuilder;
+import org.hpcsite.engine.host.Host;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.ProjectPackage;
+import org.jspecify.annotations.Nullable;
+
+/** The builders of one run. A builder may reuse its work from backend to backend. */
+public final class Builders {
+  private final Builder maven;
+
+  /** Makes the builders of a login node, or with no host those of a job. */
+  public Builders(@Nullable Host host) {
+    maven = new MavenBuilder(host);
+  }
+
+  public Builder of(ProjectPackage pack) {
+    return switch (pack.builder()) {
+      case MAVEN -> maven;
+      case CMAKE -> new CmakeBuilder();
+      case PYTHON, JULIA, SCRIPT ->
+          throw new HpcException(
+              "The package "
+                  + pack.name()
+                  + " asks for the builder "
+                  + pack.builder().name().toLowerCase(Locale.ROOT)
+                  + ", which this hpcsite does not have. Use cmake or maven.");
+    };
+  }
+}

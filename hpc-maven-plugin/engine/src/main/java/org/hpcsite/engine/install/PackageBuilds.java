@@ -1,0 +1,193 @@
+package org.hpcsite.engine.install;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.hpcsite.engine.build.BuildSite;
+import org.hpcsite.engine.build.BuildStep;
+import org.hpcsite.engine.build.Builder;
+import org.hpcsite.engine.build.StepRunner;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.source.SourceMirror;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.BuilderKind;
+import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.store.Manifest;
+
+/**
+ * Puts a plan's packages into its tree, in order: builds each, or copies it from its last build.
+ */
+final class PackageBuilds {
+  private final InstallPlan plan;
+  private final Console console;
+  private final Path tree;
+  private final Path buildFolder;
+  private final Builders builders = new Builders(null);
+  private final Map<String, List<String>> commands = new LinkedHashMap<>();
+  private final Map<String, String> owners = new HashMap<>();
+
+  PackageBuilds(InstallPlan plan, Console console) {
+    this.plan = plan;
+    this.console = console;
+    tree = Path.of(plan.folder());
+    buildFolder = Path.of(plan.buildFolder());
+  }
+
+  /** Returns the commands that built each package. */
+  Map<String, List<String>> run() {
+    plan.packages().forEach(this::add);
+    return commands;
+  }
+
+  private void add(PlannedPackage planned) {
+    ProjectPackage pack = planned.pack();
+    BuildSite site = plan.siteOf(planned);
+    Folders.list(Folders.parent(site.kept())).stream()
+        .filter(old -> !old.equals(site.kept()))
+        .forEach(Folders::delete);
+    if (!builders.of(pack).copiesBetweenTrees()) {
+      build(planned, site);
+      return;
+    }
+    PackageCopy copy = new PackageCopy(site.kept().resolve("installed"), tree);
+    Optional<PackageCopy.Contents> earlier = copy.contents();
+    Optional<String> obstacle = earlier.flatMap(copy::obstacle);
+    if (earlier.isPresent() && obstacle.isEmpty()) {
+      console.step(
+          "Reusing " + pack.name() + ", which has not changed",
+          () -> commands.put(pack.name(), copy.restore(earlier.get())));
+      earlier.get().files().forEach(name -> owners.put(name, pack.name()));
+      return;
+    }
+    obstacle.ifPresent(
+        why -> console.info(pack.name() + " has not changed, but is built again: " + why + "."));
+    TreeListing before = TreeListing.of(tree);
+    build(planned, site);
+    TreeListing after = TreeListing.of(tree);
+    List<String> written = after.writtenSince(before);
+    // A file that it changed is right only for as long as the package that first made it is.
+    boolean standsAlone =
+        after.holdsAllOf(before)
+            && written.stream()
+                .allMatch(
+                    name ->
+                        !before.holds(name)
+                            || pack.needs().contains(owners.getOrDefault(name, "")));
+    written.forEach(name -> owners.put(name, pack.name()));
+    if (standsAlone && !plan.verify() && !plan.source().isRelease()) {
+      copy.save(written, after.foldersSince(before), commands.getOrDefault(pack.name(), List.of()));
+    }
+  }
+
+  private void build(PlannedPackage planned, BuildSite site) {
+    ProjectPackage pack = planned.pack();
+    if (pack.builder() == BuilderKind.MAVEN) {
+      return;
+    }
+    Path setup = site.buildOf(pack).resolve(".hpc-setup-" + planned.setup());
+    if (!Files.exists(setup)) {
+      Folders.delete(site.buildOf(pack));
+      AtomicFiles.write(setup, "");
+    }
+    Path origin =
+        planned.fetched() == null ? plan.stageFolder().source() : Path.of(planned.fetched());
+    SourceMirror.update(origin, planned.view(), site.sourceRootOf(pack));
+    Folders.create(site.kept());
+    Builder builder = builders.of(pack);
+    Runner runner = new Runner(variablesFor(pack));
+    try {
+      builder.before(pack, site, runner);
+      planned.steps().forEach(runner::run);
+      builder.after(pack, site, runner);
+    } catch (HpcException e) {
+      Folders.delete(site.kept());
+      throw explained(e, planned, site);
+    }
+  }
+
+  private static HpcException explained(HpcException e, PlannedPackage planned, BuildSite site) {
+    String message = String.valueOf(e.getMessage());
+    // Compilers name the job's copy of a file, which the user would edit in vain.
+    if (planned.fetched() == null) {
+      message = message.replace(site.sourceRootOf(planned.pack()) + "/", "");
+    }
+    if (message.contains("../") && !planned.view().hidden().isEmpty()) {
+      message +=
+          "\n"
+              + planned.pack().name()
+              + " does not see the folders of other packages ("
+              + String.join(", ", planned.view().hidden())
+              + "). If it reads a file there, list that under its inputs in hpc.yaml.";
+    }
+    return new HpcException(message, e);
+  }
+
+  /** Returns what lets a package find the earlier ones, and makes its build repeatable. */
+  private Map<String, String> variablesFor(ProjectPackage pack) {
+    Map<String, String> variables = new TreeMap<>();
+    plan.packages().stream()
+        .filter(other -> pack.needs().contains(other.pack().name()))
+        .forEach(
+            other ->
+                other
+                    .variables()
+                    .forEach(
+                        (name, value) ->
+                            variables.put(name, value.replace(Manifest.TREE, plan.folder()))));
+    variables.put("HPC_TREE", plan.folder());
+    variables.put("PATH", before("PATH", tree + "/bin"));
+    variables.put("CMAKE_PREFIX_PATH", before("CMAKE_PREFIX_PATH", plan.folder()));
+    variables.put(
+        "PKG_CONFIG_PATH",
+        before("PKG_CONFIG_PATH", tree + "/lib/pkgconfig:" + tree + "/share/pkgconfig"));
+    String threads =
+        Integer.toString(Math.min(plan.threads(), Runtime.getRuntime().availableProcessors()));
+    variables.put("HPC_JOBS", threads);
+    variables.put("CMAKE_BUILD_PARALLEL_LEVEL", threads);
+    variables.put("TMPDIR", Folders.create(buildFolder.resolve("tmp")).toString());
+    // Compilers then give __DATE__ and __TIME__ a fixed value.
+    variables.put("SOURCE_DATE_EPOCH", "946684800");
+    variables.put("TZ", "UTC");
+    return variables;
+  }
+
+  private static String before(String variable, String folders) {
+    String present = System.getenv(variable);
+    return present == null || present.isEmpty() ? folders : folders + ":" + present;
+  }
+
+  private final class Runner implements StepRunner {
+    private final Map<String, String> variables;
+
+    Runner(Map<String, String> variables) {
+      this.variables = variables;
+    }
+
+    @Override
+    public void run(BuildStep step) {
+      if (step.unless() == null || !Files.exists(Path.of(step.unless()))) {
+        Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
+        BuildStep.run(
+            step.title(),
+            Command.of(step.command()).in(folder).with(variables).with(step.variables()),
+            plan.log(),
+            console);
+      }
+      commands.computeIfAbsent(step.pack(), pack -> new ArrayList<>()).add(step.line());
+    }
+
+    @Override
+    public Console console() {
+      return console;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package org.hpcsite.engine.source;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+
+/** Fetches one tag of a repository, with its submodules and without its history. */
+final class GitSource {
+  private GitSource() {}
+
+  /** Puts the tag's files into a new folder, and returns its commit. */
+  static String fetch(String url, String tag, Path folder) {
+    Git git = new Git(Folders.create(folder));
+    git.run("init", "-q", "--template=");
+    git.run("remote", "add", "--", "origin", url);
+    List<String> tags = tags(git, url);
+    if (!tags.contains(tag)) {
+      throw new HpcException(
+          url
+              + " has no tag \""
+              + tag
+              + "\". "
+              + TagExport.nearest(tag, tags)
+              + " Correct the tag in hpc.yaml; a branch is not one.");
+    }
+    // A server of plain files cannot leave history out.
+    if (git.ask("fetch", "-q", "--no-tags", "--depth=1", "origin", "refs/tags/" + tag).isEmpty()) {
+      git.run("fetch", "-q", "--no-tags", "origin", "refs/tags/" + tag);
+    }
+    String commit = git.run("rev-parse", "FETCH_HEAD^{commit}").strip();
+    TagExport.checkOut(folder, commit, folder);
+    return commit;
+  }
+
+  private static List<String> tags(Git git, String url) {
+    try {
+      return git.run("ls-remote", "--tags", "--refs", "origin")
+          .lines()
+          .map(line -> line.replaceFirst(".*\trefs/tags/", ""))
+          .toList();
+    } catch (HpcException e) {
+      throw new HpcException(
+          url + " cannot be read. " + e.getMessage() + "\n" + ArchiveSource.OFFLINE, e);
+    }
+  }
+}

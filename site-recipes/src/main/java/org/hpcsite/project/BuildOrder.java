@@ -1,0 +1,101 @@
+package org.hpcsite.project;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.hpcsite.site.Target;
+import org.hpcsite.yaml.Mistakes;
+
+/** Puts packages in the order of their needs, and otherwise leaves them as they are listed. */
+final class BuildOrder {
+  private BuildOrder() {}
+
+  /**
+   * Returns a target's packages, each with its overrides applied and all that it needs, however
+   * indirectly.
+   */
+  static List<ProjectPackage> of(List<ProjectPackage> listed, Target target) {
+    Map<String, ProjectPackage> built = new LinkedHashMap<>();
+    for (ProjectPackage pack : sorted(listed)) {
+      if (pack.builtFor(target.backend().name())) {
+        Set<String> needed = new HashSet<>();
+        for (ProjectPackage earlier : built.values()) {
+          if (pack.needs().contains(ProjectPackage.ALL_EARLIER)
+              || pack.needs().contains(earlier.name())) {
+            needed.add(earlier.name());
+            needed.addAll(earlier.needs());
+          }
+        }
+        built.put(
+            pack.name(),
+            pack.settled(target, built.keySet().stream().filter(needed::contains).toList()));
+      }
+    }
+    return List.copyOf(built.values());
+  }
+
+  /** Reports each need that names no package, and a cycle. */
+  static void check(List<ProjectPackage> listed, Mistakes mistakes) {
+    List<String> names = listed.stream().map(ProjectPackage::name).toList();
+    for (int i = 0; i < listed.size(); i++) {
+      for (String need : listed.get(i).needs()) {
+        if (!need.equals(ProjectPackage.ALL_EARLIER) && !names.contains(need)) {
+          mistakes.add(
+              "there is no package \""
+                  + need
+                  + "\". The packages are "
+                  + String.join(", ", names)
+                  + ".",
+              "packages",
+              i,
+              "needs");
+        }
+      }
+    }
+    List<ProjectPackage> waiting = new ArrayList<>(listed);
+    waiting.removeAll(sorted(listed));
+    if (!waiting.isEmpty()) {
+      List<ProjectPackage> walk = new ArrayList<>();
+      ProjectPackage next = waiting.get(0);
+      while (!walk.contains(next)) {
+        walk.add(next);
+        next = firstNeeded(next, waiting).orElseThrow();
+      }
+      String cycle =
+          walk.stream()
+              .skip(walk.indexOf(next))
+              .map(pack -> pack.name() + " needs ")
+              .collect(Collectors.joining());
+      mistakes.add(
+          cycle + next.name() + ", so none can be built first. Remove one of these needs.",
+          "packages",
+          listed.indexOf(next),
+          "needs");
+    }
+  }
+
+  /** Leaves out the packages of a cycle, and those that need them. */
+  private static List<ProjectPackage> sorted(List<ProjectPackage> listed) {
+    List<ProjectPackage> waiting = new ArrayList<>(listed);
+    List<ProjectPackage> sorted = new ArrayList<>();
+    while (true) {
+      Optional<ProjectPackage> ready =
+          waiting.stream().filter(pack -> firstNeeded(pack, waiting).isEmpty()).findFirst();
+      if (ready.isEmpty()) {
+        return sorted;
+      }
+      waiting.remove(ready.get());
+      sorted.add(ready.get());
+    }
+  }
+
+  private static Optional<ProjectPackage> firstNeeded(
+      ProjectPackage pack, List<ProjectPackage> among) {
+    return among.stream().filter(other -> pack.needs().contains(other.name())).findFirst();
+  }
+}

@@ -1,0 +1,21 @@
+package org.hpcsite.project;
+
+import java.util.List;
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+
+/** What a cmake package asks for beyond its cache variables. */
+public record CmakeSettings(
+    @Key("Run ctest after compiling. A failed test, or no test, fails the install.") boolean ctest,
+    @Key(value = "Arguments for ctest, such as [-L, quick].", single = true)
+        List<String> ctestArguments)
+    implements Checked {
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if (!ctest && !ctestArguments.isEmpty()) {
+      mistakes.add("ctest would not run. Add \"ctest: true\".", "ctestArguments");
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.hpcsite.project;
+
+import org.hpcsite.yaml.Checked;
+import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
+
+/** A source that the login node fetches: a git repository at a tag, or an archive. */
+public record RemoteSource(
+    @Key(
+            value = "A git repository's URL or folder.",
+            pattern = LOCATION,
+            expects = LOCATION_IN_WORDS)
+        @Nullable String git,
+    @Key(
+            value = "The tag to build.",
+            pattern = "[A-Za-z0-9_][A-Za-z0-9._+/@-]*",
+            expects = "a tag such as v1.2.0")
+        @Nullable String tag,
+    @Key(
+            value =
+                "The commit that the tag must name. Default: the one that hpc-locks/sources.json pins.",
+            pattern = "[0-9a-f]{40}|[0-9a-f]{64}",
+            expects = "a commit's whole id, in lower case")
+        @Nullable String commit,
+    @Key(
+            value = "The URL or path of a tar or zip file.",
+            pattern = LOCATION,
+            expects = LOCATION_IN_WORDS)
+        @Nullable String archive,
+    @Key(
+            value = "The archive's SHA-256.",
+            pattern = "[0-9a-fA-F]{64}",
+            expects = "the 64 digits that sha256sum prints")
+        @Nullable String sha256)
+    implements Checked {
+
+  /** hpc.yaml is copied into every tree, so a password in it would be published. */
+  private static final String LOCATION = "(?!-|[a-z+]+://[^/@]*:[^/@]*@)" + Key.LINE;
+
+  private static final String LOCATION_IN_WORDS = "a URL with no password in it, or a path";
+
+  @Override
+  public void check(Mistakes mistakes) {
+    if ((git == null) == (archive == null)) {
+      mistakes.add("expected either git with a tag, or archive with a sha256.");
+    } else if (git != null && (tag == null || sha256 != null)) {
+      mistakes.add(
+          "a git source has a tag and no sha256, since a branch moves. Write \"tag: v1.2.0\".");
+    } else if (archive != null && (sha256 == null || tag != null || commit != null)) {
+      mistakes.add("an archive has a sha256, and no tag or commit. sha256sum FILE prints it.");
+    }
+  }
+}
