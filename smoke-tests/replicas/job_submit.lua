@@ -26,6 +26,7 @@ local function summary(request)
   return {
     partition = request.partition or "",
     qos = request.qos,
+    constraint = request.features,
     nodes = nodes,
     cores = tasks * (given(request.cpus_per_task, slurm.NO_VAL16) or 1),
     gpus = gpus,

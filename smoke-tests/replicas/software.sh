@@ -32,6 +32,7 @@ shared_software_folder() {
   local digest
   digest=$({
     cat "$1/modules.txt" "$replicas/software.sh"
+    [[ ! -d $1/bin ]] || cat "$1"/bin/*
     for name in gcc gfortran mpicc.openmpi mpicc.mpich nvcc cmake python3 srun; do
       locate_program "$name" || true
     done
@@ -96,6 +97,7 @@ write_software() {
   done <"$1/modules.txt"
 
   mkdir "$2/bin" "$2/compute-bin"
+  [[ ! -d $1/bin ]] || cp "$1"/bin/* "$2/bin"
   # shellcheck disable=SC2016
   {
     for name in srun salloc; do
