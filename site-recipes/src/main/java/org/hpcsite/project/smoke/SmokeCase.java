@@ -27,14 +27,29 @@ public record SmokeCase(
         boolean usesDevice,
     @Key("The JSON file that the run writes, for the values that name no file.")
         @Nullable String jsonFile,
-    @Key("The values to read from each run, by name.") Map<String, ValueRule> values)
+    @Key("The values to read from each run, by name.") Map<String, ValueRule> values,
+    @Key(value = "Regular expressions that each run's output must hold.", single = true)
+        List<String> prints,
+    @Key("A rule for all the numbers that the runs print, but times and rank counts.")
+        @Nullable NumbersRule numbers)
     implements Checked {
 
   /** Returns a case that only says how to read values, for a run that is started by other means. */
   public static SmokeCase reading(
       String name, @Nullable String jsonFile, Map<String, ValueRule> values) {
     return new SmokeCase(
-        name, List.of(), List.of(1), Map.of(), 1, 1, List.of(), false, jsonFile, values);
+        name,
+        List.of(),
+        List.of(1),
+        Map.of(),
+        1,
+        1,
+        List.of(),
+        false,
+        jsonFile,
+        values,
+        List.of(),
+        null);
   }
 
   /** Whether the backend runs this case. */
@@ -47,6 +62,11 @@ public record SmokeCase(
     return backendRanks.getOrDefault(backend, ranks).stream().distinct().sorted().toList();
   }
 
+  /** Whether any of its rules compares rank counts. */
+  public boolean comparesRanks() {
+    return numbers != null || values.values().stream().anyMatch(rule -> rule.agree().compares());
+  }
+
   /** The file that holds a value, or null for the run's output. */
   public @Nullable String fileOf(ValueRule value) {
     return value.file() == null && value.json() != null ? jsonFile : value.file();
@@ -55,6 +75,7 @@ public record SmokeCase(
   @Override
   public void check(Mistakes mistakes) {
     checkFile(jsonFile, "jsonFile", mistakes);
+    NumbersRule.checkPatterns(prints, "prints", mistakes);
     if (ranks.isEmpty()) {
       mistakes.add("ranks needs at least one count", "ranks");
     }
@@ -67,6 +88,9 @@ public record SmokeCase(
         });
     values.forEach(
         (key, value) -> {
+          if (key.startsWith("#")) {
+            mistakes.add("# marks the values that numbers finds. Rename this one", "values", key);
+          }
           if (value.json() != null && fileOf(value) == null) {
             mistakes.add(
                 "json needs the file that the run writes: set file here, or jsonFile on the case",

@@ -2,8 +2,10 @@ package org.hpcsite.smoke.certificate;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hpcsite.project.smoke.NumbersRule;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.ValueRule;
+import org.hpcsite.smoke.rules.NumberAgreement;
 import org.hpcsite.smoke.rules.Run;
 import org.hpcsite.smoke.values.Comparison;
 import org.hpcsite.smoke.verdict.Check;
@@ -37,6 +39,13 @@ final class AcrossBuilds {
                   .inCase(smokeCase.name())
                   .ofValue(rule.name()));
         }
+      }
+      NumbersRule numbers = smokeCase.numbers();
+      if (numbers != null && !ours.isEmpty() && !theirs.isEmpty()) {
+        Finding finding =
+            NumberAgreement.compare(
+                Check.ACROSS_BUILDS, numbers, theirs.get(0), other.tree().toString(), ours.get(0));
+        findings.add(finding.inCase(smokeCase.name()));
       }
     }
     return findings;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import org.hpcsite.project.smoke.NumbersRule;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.ValueRule;
 import org.hpcsite.smoke.values.Comparison;
@@ -44,6 +45,13 @@ public final class AcrossRanks {
                 .atRanks(run.ranks())
                 .ofValue(rule.name()));
       }
+    }
+    NumbersRule numbers = smokeCase.numbers();
+    for (int i = 1; numbers != null && i < runs.size(); i++) {
+      findings.add(
+          NumberAgreement.acrossRanks(numbers, runs.get(0), runs.get(i))
+              .inCase(smokeCase.name())
+              .atRanks(runs.get(i).ranks()));
     }
     return findings;
   }

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.hpcsite.project.smoke.NumbersRule;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.Tolerance;
 import org.hpcsite.project.smoke.ValueRule;
@@ -40,6 +42,18 @@ public record Readings(
         found = List.of(Check.VALUE.failed("no value: " + e.getMessage()));
       }
       found.forEach(finding -> readings.findings.add(finding.ofValue(rule.name())));
+    }
+    for (String pattern : smokeCase.prints()) {
+      readings.findings.add(
+          Pattern.compile(pattern, Pattern.MULTILINE).matcher(output.printed()).find()
+              ? Check.KNOWN_ANSWER.passed("the output holds " + pattern)
+              : Check.KNOWN_ANSWER.failed(
+                  "expected output that holds " + pattern + "; found none in " + output.log()));
+    }
+    NumbersRule numbers = smokeCase.numbers();
+    if (numbers != null) {
+      readings.findings.addAll(
+          NumberAgreement.read(numbers, output.printed(), setting.ranks(), readings.values));
     }
     return readings;
   }

@@ -28,13 +28,21 @@ public record Run(
 
   /** The line that shows the run, such as "energy np=4: total=1.5". */
   public String describe() {
+    String numbers =
+        NumberAgreement.abridged(
+            values.entrySet().stream()
+                .filter(v -> v.getKey().startsWith(NumberAgreement.MARK))
+                .map(v -> v.getKey().substring(1) + "=" + v.getValue())
+                .toList());
     return smokeCase
         + " np="
         + ranks
         + (repeat ? " (again):" : ":")
         + values.entrySet().stream()
+            .filter(v -> !v.getKey().startsWith(NumberAgreement.MARK))
             .map(v -> " " + v.getKey() + "=" + v.getValue())
             .collect(Collectors.joining())
+        + (numbers.isEmpty() ? "" : " " + numbers)
         + String.format(Locale.ROOT, " (%.1f s)", seconds);
   }
 }

@@ -3,6 +3,7 @@ package org.hpcsite.smoke.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.ValueRule;
@@ -10,6 +11,7 @@ import org.hpcsite.site.Device;
 import org.hpcsite.site.Target;
 import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
+import org.hpcsite.smoke.verdict.Verdict;
 
 /**
  * The smoke cases that one backend runs.
@@ -53,11 +55,14 @@ public record Suite(
     }
     List<Finding> findings = new ArrayList<>();
     cases.forEach(c -> review(c, target.label()).forEach(f -> findings.add(f.inCase(c.name()))));
-    if (rules().noneMatch(rule -> rule.agree().compares() || standsAlone(rule))) {
+    boolean knowsOutput = cases.stream().anyMatch(c -> !c.prints().isEmpty());
+    if (!knowsOutput
+        && cases.stream().noneMatch(SmokeCase::comparesRanks)
+        && rules().noneMatch(Suite::standsAlone)) {
       findings.add(
           Check.SUITE.inconclusive(
               "no value has a rule, so no answer could be wrong. Give one agree, expect, min or max, and install again."));
-    } else if (rules().noneMatch(Suite::knowsTheAnswer)) {
+    } else if (!knowsOutput && rules().noneMatch(Suite::knowsTheAnswer)) {
       findings.add(
           Check.SUITE.noted(
               "no value has a known answer or bounds, so one that is equally wrong everywhere would pass"));
@@ -85,11 +90,21 @@ public record Suite(
     return findings;
   }
 
+  /** Says why runs that nothing objects to still certify nothing, if that is so. */
+  public static Optional<Finding> silence(List<Finding> findings) {
+    return Verdict.of(findings) == Verdict.INCONCLUSIVE
+            && findings.stream().noneMatch(Finding::objects)
+        ? Optional.of(
+            Check.SUITE.inconclusive(
+                "the runs printed no result: times, rank counts and one rank's own lines are not compared."
+                    + " Print one, or say in hpc.yaml what to check with prints or values, and install again."))
+        : Optional.empty();
+  }
+
   private List<Finding> review(SmokeCase smokeCase, String target) {
     List<Finding> findings = new ArrayList<>();
     List<Integer> counts = ranksOf(smokeCase);
-    if (counts.size() < 2
-        && smokeCase.values().values().stream().anyMatch(rule -> rule.agree().compares())) {
+    if (counts.size() < 2 && smokeCase.comparesRanks()) {
       findings.add(
           Check.SUITE.inconclusive(
               "its values must agree across rank counts, and a single rank count, "

@@ -48,6 +48,7 @@ record SuiteRunner(
         return;
       }
     }
+    Suite.silence(evidence.findings()).ifPresent(evidence.findings()::add);
   }
 
   private List<Launches.Shape> shapes() {
