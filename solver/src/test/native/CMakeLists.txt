@@ -13,3 +13,5 @@ target_include_directories(percola_kernels SYSTEM PRIVATE
 target_compile_definitions(percola_kernels PRIVATE PERCOLA_BACKEND="stand-in" PERCOLA_SCALAR_LANES)
 target_compile_options(percola_kernels PRIVATE -ffp-contract=off -Wall -Wextra -Werror)
 set_source_files_properties(stand_in/launches.cpp stand_in/block_threads.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# The sanitizers cannot follow its changes of stack.
+set_property(SOURCE stand_in/block_threads.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)

@@ -18,6 +18,9 @@ class Mailroom {
     for (int rank = 0; rank < ranks; ++rank) desks_.emplace_back(*this, rank);
   }
 
+  // Java has joined the ranks' threads by now, which the thread sanitizer cannot see.
+  ~Mailroom() { std::lock_guard<std::mutex> lock(mutex_); }
+
   Transport* transport(int rank) { return &desks_[rank]; }
 
   void abort() {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -10,13 +11,20 @@ namespace percola {
 
 constexpr size_t kHugePage = size_t(2) << 20;
 
+// The address sanitizer guards the ends of what comes from the heap, but not of a mapping.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr size_t kLeastMapped = SIZE_MAX;
+#else
+constexpr size_t kLeastMapped = kHugePage / 16;
+#endif
+
 HostMemory::~HostMemory() {
   for (const auto& entry : blocks_) discard(entry.second);
 }
 
 void* HostMemory::allocate(size_t bytes) {
-  if (bytes < kHugePage / 16) {
-    void* field = calloc(1, bytes + 16);
+  if (bytes < kLeastMapped) {
+    void* field = calloc(1, std::max<size_t>(bytes, 1));
     if (field == nullptr) throw std::bad_alloc();
     blocks_[field] = {field, 0};
     return field;

@@ -83,7 +83,10 @@ class MpiTransport : public Transport {
 
   std::vector<MPI_Request> requests_;
   std::vector<MPI_Status> statuses_;
-} transport;
+};
+
+// Never destroyed: on a signal the JVM calls exit() while the solving thread is still in here.
+MpiTransport& transport = *new MpiTransport;
 
 // Open MPI 3's plug-ins expect libmpi's symbols to be global, and the JVM loads libraries locally.
 void exposeMpiSymbols() {

@@ -1,12 +1,8 @@
-// The fortified longjmp refuses to change stacks.
-#undef _FORTIFY_SOURCE
-
 #include "block_threads.h"
 
 #include <ucontext.h>
 
 #include <algorithm>
-#include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
@@ -16,15 +12,21 @@
 
 namespace {
 
+// For the compiler's own setjmp. The C library's longjmp refuses to change stacks when it is
+// fortified or sanitized.
+using Place = void* [5];
+
+[[noreturn, gnu::noinline]] void jump(Place place) { __builtin_longjmp(place, 1); }
+
 struct Fibre {
-  jmp_buf place;
+  Place place;
   bool made;
   bool ended;
   char stack[1 << 16];
 };
 
 Fibre fibres[1024];
-jmp_buf scheduler;
+Place scheduler;
 Fibre* running = nullptr;
 const std::function<void()>* currentKernel;
 std::minstd_rand generator(1);
@@ -43,7 +45,7 @@ std::vector<unsigned> shuffled(unsigned count) {
 
 // swapcontext makes a system call each time, so only a fibre's first start uses a context.
 void suspend() {
-  if (_setjmp(running->place) == 0) _longjmp(scheduler, 1);
+  if (__builtin_setjmp(running->place) == 0) jump(scheduler);
 }
 
 void serve() {
@@ -59,8 +61,8 @@ bool resume(unsigned thread) {
   threadIdx = thread;
   running = &fibres[thread];
   running->ended = false;
-  if (_setjmp(scheduler) == 0) {
-    if (running->made) _longjmp(running->place, 1);
+  if (__builtin_setjmp(scheduler) == 0) {
+    if (running->made) jump(running->place);
     running->made = true;
     static ucontext_t context;
     getcontext(&context);

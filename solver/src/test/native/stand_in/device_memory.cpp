@@ -1,5 +1,6 @@
 #include "device_memory.h"
 
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
 #include <cstdio>
@@ -45,6 +46,7 @@ cudaError_t release(Allocations& allocations, void* address) {
   auto found = allocations.find(static_cast<char*>(address));
   if (found == allocations.end()) abort();
   asDevice([&] { memset(address, kGarbage, found->second); });
+  ASAN_POISON_MEMORY_REGION(address, found->second);
   allocations.erase(found);
   return cudaSuccess;
 }
@@ -105,6 +107,7 @@ cudaError_t cudaMalloc(void** address, size_t bytes) {
   size_t padded = (bytes / kAlignment + 2) * kAlignment;
   arenaUsed += padded;
   asDevice([&] { memset(start, kGarbage, padded); });
+  ASAN_POISON_MEMORY_REGION(start + bytes, padded - bytes);
   if (bytes > 0) onDevice[start] = bytes;
   *address = bytes > 0 ? start : nullptr;
   return cudaSuccess;
