@@ -59,6 +59,21 @@ class InstalledProgramTest {
         .contains("backend=cpu device=none vector=baseline mpi=true mpiName=MPICH", "ranks=1");
   }
 
+  @ParameterizedTest
+  @CsvSource({"C, \\303\\251", "C, \\351", "absent_LOCALE, \\303\\251"})
+  void aFileNameOfAnyBytesWorksInAnyLocale(String locale, String letter) {
+    String line =
+        "cd \"$2\" && name=$(printf \"gr$3s\") && echo .5,.5,.5,.3 >\"$name.csv\""
+            + " && \"$1\" permeability --grid 8 --spheres \"$name.csv\" --json=\"$2/$name.json\""
+            + " && cat \"$name.json\"; status=$?; rm \"$name\".*; exit $status";
+
+    assertThat(
+            Run.of("sh", "-c", line, "sh", percola("openmpi"), folder.toString(), letter)
+                .with("LC_ALL", locale)
+                .succeed())
+        .contains("kHex");
+  }
+
   @Test
   void infoUnderALauncherHasALineForEachRank() {
     String out = Run.mpirun("openmpi", 2).and(percola("openmpi"), "info").succeed();

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,6 +88,8 @@ final class Outputs implements AutoCloseable {
     private static Path real(Path path) {
       try {
         return path.toFile().getCanonicalFile().toPath();
+      } catch (InvalidPathException beyondTheLocale) {
+        return path.toAbsolutePath().normalize();
       } catch (IOException e) {
         throw new PercolaException(path + ": " + e.getMessage() + ". Check the path.", e);
       }

@@ -1,6 +1,5 @@
 package org.hpcsite.percola.cli;
 
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +24,7 @@ final class Wording {
     ITypeConverter<Integer> whole = number(Integer::valueOf, "one whole number");
     parser.registerConverter(Double.class, real).registerConverter(double.class, real);
     parser.registerConverter(Integer.class, whole).registerConverter(int.class, whole);
-    parser.registerConverter(Path.class, Wording::path);
+    parser.registerConverter(Path.class, FileNames::parse);
   }
 
   private static <T> ITypeConverter<T> number(Function<String, T> parse, String expected) {
@@ -36,16 +35,6 @@ final class Wording {
         throw new TypeConversionException("expected " + expected + ", but found '" + text + "'");
       }
     };
-  }
-
-  // The JVM encodes file names by the locale, and batch jobs and containers often have none.
-  private static Path path(String text) {
-    try {
-      return Path.of(text);
-    } catch (InvalidPathException e) {
-      throw new TypeConversionException(
-          "the name " + text + " has letters that this locale lacks. Set LC_ALL=C.UTF-8.");
-    }
   }
 
   static String of(ParameterException mistake) {

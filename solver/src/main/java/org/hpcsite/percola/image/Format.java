@@ -31,8 +31,8 @@ enum Format {
   }
 
   /** Returns the format that a file's name claims. */
-  static Format named(Path file) {
-    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+  static Format named(String fileName) {
+    String name = fileName.toLowerCase(Locale.ROOT);
     return first(format -> name.matches("(?s).*\\.(" + format.extensions + ")(\\.gz)?"));
   }
 
@@ -83,12 +83,13 @@ enum Format {
     }
     Format format =
         first(kind -> Pattern.compile(kind.signature, Pattern.DOTALL).matcher(head).lookingAt());
-    if (format == RAW && named(file) != RAW) {
+    Format claimed = named(file.toString());
+    if (format == RAW && claimed != RAW) {
       ForeignFormats.refuse(bytes);
       throw Faults.in(
           file,
           "it does not start as a %s file does. Save it again, or name it .raw if it has no header.",
-          named(file));
+          claimed);
     }
     if (format.isPicture() && bytes.gzipped()) {
       throw Faults.in(file, "a gzipped %s cannot be read in place. Unpack it with gunzip.", format);

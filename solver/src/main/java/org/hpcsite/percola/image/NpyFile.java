@@ -16,9 +16,11 @@ import org.hpcsite.percola.model.Size;
 /** Opens what {@code numpy.save} writes. The array is {@code a[z, y, x]} in either order. */
 final class NpyFile {
   private static final int LONGEST_HEADER = 1 << 16;
+  private static final int NEWEST = 3;
   private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|])([a-zA-Z])(\\d*)'");
   private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
-  private static final Pattern SHAPE = Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?,?)*) *\\)");
+  private static final Pattern SHAPE =
+      Pattern.compile("'shape': *\\(((?: *+\\d{1,18}+L?+(?:,|(?= *\\)))){0,64}+) *\\)");
 
   private NpyFile() {}
 
@@ -28,9 +30,20 @@ final class NpyFile {
     if (head.limit() < 12) {
       throw new EOFException();
     }
+    int version = Byte.toUnsignedInt(head.get(6));
+    if (version > NEWEST) {
+      throw Faults.in(
+          file,
+          "it has .npy format %d, and this percola reads up to format %d. Save it as raw or TIFF.",
+          version,
+          NEWEST);
+    }
     // Version 1 gives the header's length in two bytes, and later ones in four.
-    int start = head.get(6) == 1 ? 10 : 12;
+    int start = version == 1 ? 10 : 12;
     long length = start == 10 ? head.getChar(8) : Integer.toUnsignedLong(head.getInt(8));
+    if (start + length > LONGEST_HEADER) {
+      throw Faults.in(file, "its header is longer than the limit of 64 KiB. Save a plain array.");
+    }
     if (start + length > head.limit()) {
       throw new EOFException();
     }

@@ -41,7 +41,7 @@ final class Pages implements Closeable {
     Size size;
     try {
       size = Faults.sizeOf(file, reader.getWidth(page), reader.getHeight(page), 1);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | NegativeArraySizeException e) {
       throw Faults.unreadable(file, e);
     }
     Faults.requirePlaneFits(file, size.nx(), size.ny());

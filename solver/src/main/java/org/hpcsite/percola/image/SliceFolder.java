@@ -8,27 +8,30 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.percola.model.Image;
 import org.hpcsite.percola.model.Size;
 
 /** A folder with a TIFF, PNG or BMP file for each slice. */
-record SliceFolder(Path folder, List<String> names, Size size, List<String> warnings)
-    implements Stack {
+record SliceFolder(List<Path> files, Size size, List<String> warnings) implements Stack {
   private static final int NAMES_SHOWN = 5;
 
   static Stack open(Path folder) throws IOException {
-    List<String> all;
+    // A name that does not fit the locale cannot be turned back into its path.
+    Map<String, List<Path>> byName;
     try (Stream<Path> files = Files.list(folder)) {
-      all = NaturalOrder.sorted(files.map(file -> String.valueOf(file.getFileName())).toList());
+      byName = files.collect(Collectors.groupingBy(SliceFolder::name));
     }
+    List<String> all = NaturalOrder.sorted(byName.keySet());
     // macOS leaves a hidden ._NAME beside each file that it copies.
     List<String> pictures =
         all.stream()
-            .filter(name -> !name.startsWith(".") && Format.named(Path.of(name)).isPicture())
+            .filter(name -> !name.startsWith(".") && Format.named(name).isPicture())
             .toList();
     if (pictures.isEmpty()) {
       throw Faults.in(
@@ -39,9 +42,17 @@ record SliceFolder(Path folder, List<String> names, Size size, List<String> warn
     List<String> warnings = new ArrayList<>();
     List<String> names = mainSeries(folder, pictures, warnings);
     findGap(names).ifPresent(warnings::add);
-    Size first = slice(folder.resolve(names.get(0))).size();
-    Size size = Faults.sizeOf(folder, first.nx(), first.ny(), names.size());
-    return new SliceFolder(folder, names, size, List.copyOf(warnings));
+    List<Path> files =
+        names.stream()
+            .flatMap(name -> Objects.requireNonNull(byName.get(name)).stream().sorted())
+            .toList();
+    Size first = slice(files.get(0)).size();
+    Size size = Faults.sizeOf(folder, first.nx(), first.ny(), files.size());
+    return new SliceFolder(files, size, List.copyOf(warnings));
+  }
+
+  private static String name(Path file) {
+    return String.valueOf(file.getFileName());
   }
 
   // Scanners save previews beside the slices, with the same extension.
@@ -103,14 +114,14 @@ record SliceFolder(Path folder, List<String> names, Size size, List<String> warn
 
   @Override
   public String format() {
-    return "slices " + names.get(0) + " to " + names.get(names.size() - 1);
+    return "slices " + name(files.get(0)) + " to " + name(files.get(files.size() - 1));
   }
 
   @Override
   public void read(BitSet wanted, Sink sink) {
     BitSet only = BitSet.valueOf(new long[] {1});
     for (int z = wanted.nextSetBit(0); z >= 0; z = wanted.nextSetBit(z + 1)) {
-      Path file = folder.resolve(names.get(z));
+      Path file = files.get(z);
       Stack slice = slice(file);
       if (slice.size().nx() != size.nx() || slice.size().ny() != size.ny()) {
         throw Faults.in(
@@ -118,7 +129,7 @@ record SliceFolder(Path folder, List<String> names, Size size, List<String> warn
             "it is %dx%d, but %s is %dx%d. Keep only slices of one size in the folder.",
             slice.size().nx(),
             slice.size().ny(),
-            names.get(0),
+            name(files.get(0)),
             size.nx(),
             size.ny());
       }

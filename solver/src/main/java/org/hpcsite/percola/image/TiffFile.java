@@ -18,7 +18,7 @@ import org.hpcsite.percola.model.Size;
 
 /** Opens a TIFF or BigTIFF file, whose pages are the slices. */
 final class TiffFile {
-  private static final int BIG_TIFF = 43;
+
   private static final Pattern IMAGE_J_AXIS =
       Pattern.compile("(?m)^(?:channels|slices|frames)=(?!1$)\\d+$");
   private static final Pattern OME_AXIS = Pattern.compile("Size[CZT]=\"(?!1\")\\d+\"");
@@ -32,12 +32,15 @@ final class TiffFile {
     List<TiffPage> all = new ArrayList<>();
     ByteOrder order;
     try (ImageInputStream input = new SeekableInput(file)) {
-      CompoundDirectory directories = (CompoundDirectory) new TIFFReader().read(input);
+      int pages = TiffChain.countPages(file, input);
+      CompoundDirectory directories = directories(file, input);
       order = input.getByteOrder();
       for (int i = 0; i < directories.directoryCount(); i++) {
         all.add(new TiffPage(directories.getDirectory(i)));
       }
-      requireLastPage(file, input, all.size());
+      if (all.size() < pages) {
+        throw new IOException("the tags of page " + (all.size() + 1) + " make no sense");
+      }
     }
     List<Integer> slices =
         IntStream.range(0, all.size()).filter(i -> !all.get(i).isThumbnail()).boxed().toList();
@@ -61,20 +64,13 @@ final class TiffFile {
     return new PagedStack(file, Format.TIFF, size, slices, signedBits);
   }
 
-  // TIFFReader ends quietly at a link that leads outside the file, which would drop slices unseen.
-  private static void requireLastPage(Path file, ImageInputStream input, int pages)
+  private static CompoundDirectory directories(Path file, ImageInputStream input)
       throws IOException {
-    input.seek(2);
-    boolean big = input.readUnsignedShort() == BIG_TIFF;
-    input.seek(big ? 8 : 4);
-    long link = big ? input.readLong() : input.readUnsignedInt();
-    for (int page = 0; page < pages; page++) {
-      input.seek(link);
-      input.skipBytes(big ? 20 * input.readLong() : 12L * input.readUnsignedShort());
-      link = big ? input.readLong() : input.readUnsignedInt();
-    }
-    if (link != 0) {
-      throw Faults.cutShort(file, "page " + (pages + 1) + " is missing");
+    input.seek(0);
+    try {
+      return (CompoundDirectory) new TIFFReader().read(input);
+    } catch (RuntimeException e) {
+      throw Faults.unreadable(file, e);
     }
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * names the columns, in any order; with none they are x, y, z and r.
  */
 public final class SphereFile {
-  private static final long LARGEST = 1L << 30;
+  private static final int MOST_TITLE_ROWS = 1000;
   private static final List<String> NAMES = List.of("x", "y", "z", "r");
 
   private static final Pattern LOST_NUMBER = Pattern.compile("#[A-Z/0]+[!?]|#N/A|(?i)-?(nan|inf)");
@@ -26,7 +26,7 @@ public final class SphereFile {
   private final Path file;
   private final List<Sphere> spheres = new ArrayList<>();
   private @Nullable Columns columns;
-  private int line;
+  private TextFile.Line line = new TextFile.Line(0, "", true);
 
   private SphereFile(Path file) {
     this.file = file;
@@ -34,10 +34,7 @@ public final class SphereFile {
 
   public static List<Sphere> read(Path file) {
     SphereFile reader = new SphereFile(file);
-    for (String text : TextFile.read(file, LARGEST).split("\r\n|\r|\n", -1)) {
-      reader.line++;
-      reader.accept(text);
-    }
+    TextFile.read(file, reader::accept);
     if (reader.spheres.isEmpty()) {
       throw new PercolaException(
           file + ": expected rows of x, y, z and r, such as 0.5,0.5,0.5,0.2, but found none.");
@@ -45,7 +42,15 @@ public final class SphereFile {
     return reader.spheres;
   }
 
-  private void accept(String text) {
+  private void accept(TextFile.Line next) {
+    line = next;
+    if (spheres.isEmpty() && line.number() > MOST_TITLE_ROWS) {
+      throw problem(
+          "expected rows of x, y, z and r to start within the limit of "
+              + MOST_TITLE_ROWS
+              + " lines, but found none");
+    }
+    String text = line.text();
     List<String> cells = TableRow.cells(text);
     if (cells.stream().allMatch(String::isEmpty)) {
       return;
@@ -161,11 +166,20 @@ public final class SphereFile {
     try {
       return new Sphere(values[0], values[1], values[2], layout.toRadius * values[3]);
     } catch (PercolaException e) {
-      throw new PercolaException(file + ", line " + line + ": " + e.getMessage(), e);
+      throw new PercolaException(located(String.valueOf(e.getMessage())), e);
     }
   }
 
   private PercolaException problem(String what) {
-    return new PercolaException(file + ", line " + line + ": " + what + ".");
+    return new PercolaException(located(what + "."));
+  }
+
+  private String located(String message) {
+    return file
+        + ", line "
+        + line.number()
+        + ": "
+        + message
+        + (line.isEnded() ? "" : " The file ends within this line, so it may be cut short.");
   }
 }

@@ -7,10 +7,11 @@ import java.util.regex.Pattern;
 /** Splits one row of a table of numbers, whichever separator and decimal mark it uses. */
 final class TableRow {
   private static final Pattern NUMBER =
-      Pattern.compile("[-+\u2212]?(\\d+[.,]?\\d*|[.,]\\d+)([eEdD][-+]?\\d+)?");
+      Pattern.compile("[-+\u2212]?(\\d++[.,]?\\d*+|[.,]\\d++)([eEdD][-+]?\\d+)?");
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
   // Commas that have no space beside them, between spaces that have no comma: 0,5 0,25
-  private static final Pattern SPACED = Pattern.compile("([^, ]+(,[^, ]+)? +)+[^, ]+(,[^, ]+)?");
+  private static final Pattern SPACED =
+      Pattern.compile("[^, ]++(?:,[^, ]++)?+(?: ++[^, ]++(?:,[^, ]++)?+)++");
 
   private TableRow() {}
 

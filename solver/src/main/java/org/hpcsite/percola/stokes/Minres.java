@@ -175,10 +175,9 @@ final class Minres {
       throw new SharedFailure(
           String.format(
               Locale.ROOT,
-              "The solve on %s cells did not converge in %d iterations: the error in k may be"
+              "The solve did not converge in %d iterations: the error in k may be"
                   + " %.1e, and the tolerance is %.1e. Allow more iterations (--max-iterations), or"
                   + " loosen the tolerance.",
-              domain.grid().size(),
               iterations,
               error(eta, estimate),
               options.tolerance()));

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.percola.model.PercolaException;
 import org.hpcsite.percola.model.Sphere;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,34 @@ class SphereFileTest {
       })
   void aFileAsPeopleSaveItReadsLikeACleanOne(String text) throws IOException {
     assertThat(read(text, StandardCharsets.UTF_8)).isEqualTo(TWO);
+  }
+
+  @Test
+  void whatIsNoTableIsRefusedByNameAndAtOnce() throws IOException {
+    Map.of(
+            "",
+            "the file is empty",
+            "\u0093NUMPY\1\0",
+            "it is binary",
+            "{\"format\": 1}\n",
+            "expected rows of x, y, z and r",
+            "0,5 ".repeat(1000) + "\n",
+            "but found 1000",
+            "0,5 ".repeat(100_000),
+            "limit of 4096 characters",
+            "Some prose.\n".repeat(100_000),
+            "limit of 1000 lines")
+        .forEach(
+            (text, cause) ->
+                assertThatThrownBy(() -> read(text, StandardCharsets.UTF_8))
+                    .hasMessageContainingAll("s.csv", cause));
+    try (RandomAccessFile sparse = new RandomAccessFile(folder.resolve("s.csv").toFile(), "rw")) {
+      sparse.setLength(1L << 33);
+    }
+    assertThatThrownBy(() -> SphereFile.read(folder.resolve("s.csv")))
+        .hasMessageContaining("limit of 256 MiB");
+    assertThatThrownBy(() -> SphereFile.read(Path.of("/dev/zero")))
+        .hasMessageContaining("it is binary");
   }
 
   @Test
