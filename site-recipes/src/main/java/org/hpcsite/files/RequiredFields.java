@@ -1,66 +1,83 @@
 package org.hpcsite.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a file left out: Jackson would read a missing field as null or zero. */
 final class RequiredFields {
+  private record Field(String name, Method accessor, boolean primitive, boolean optional) {}
+
+  /** Reflection parses the annotations anew on each call. */
+  private static final Map<Class<?>, List<Field>> FIELDS = new ConcurrentHashMap<>();
+
   private RequiredFields() {}
 
   /** Returns the path of the first null in a record component that is not {@code @Nullable}. */
-  static Optional<String> firstMissing(Object value, JsonNode json, String path) {
-    if (value instanceof Record record) {
-      return json.isObject() ? inRecord(record, json, path) : Optional.empty();
-    }
-    Map<String, @Nullable Object> children = new LinkedHashMap<>();
-    if (value instanceof List<?> list) {
-      list.forEach(item -> children.put(String.valueOf(children.size()), item));
+  static Optional<String> firstMissing(Object value, JsonNode json) {
+    return Optional.ofNullable(within(value, json));
+  }
+
+  private static @Nullable String within(Object value, JsonNode json) {
+    String missing = null;
+    if (value instanceof Record record && json.isObject()) {
+      missing = inRecord(record, json);
+    } else if (value instanceof List<?> list) {
+      for (int i = 0; i < list.size() && missing == null; i++) {
+        missing = at(i, list.get(i), json.path(i));
+      }
     } else if (value instanceof Map<?, ?> map) {
-      map.forEach((key, item) -> children.put(String.valueOf(key), item));
+      for (var entries = map.entrySet().iterator(); entries.hasNext() && missing == null; ) {
+        Map.Entry<?, ?> entry = entries.next();
+        missing = at(entry.getKey(), entry.getValue(), json.path(entry.getKey().toString()));
+      }
     }
-    for (Map.Entry<String, @Nullable Object> child : children.entrySet()) {
-      String key = child.getKey();
-      JsonNode node = json.isArray() ? json.path(Integer.parseInt(key)) : json.path(key);
-      Object item = child.getValue();
-      Optional<String> missing =
-          item == null ? Optional.of(path + key) : firstMissing(item, node, path + key + ".");
-      if (missing.isPresent()) {
+    return missing;
+  }
+
+  private static @Nullable String at(Object key, @Nullable Object value, JsonNode json) {
+    if (value == null) {
+      return key.toString();
+    }
+    String inner = value instanceof String ? null : within(value, json);
+    return inner == null ? null : key + "." + inner;
+  }
+
+  private static @Nullable String inRecord(Record record, JsonNode json) {
+    for (Field field : FIELDS.computeIfAbsent(record.getClass(), RequiredFields::fieldsOf)) {
+      Object item = field.primitive && !json.hasNonNull(field.name) ? null : read(record, field);
+      String missing =
+          item == null && field.optional ? null : at(field.name, item, json.path(field.name));
+      if (missing != null) {
         return missing;
       }
     }
-    return Optional.empty();
+    return null;
   }
 
-  private static Optional<String> inRecord(Record record, JsonNode json, String path) {
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      String name = component.getName();
-      Object item = read(record, component);
-      Optional<String> missing;
-      if (item == null || (component.getType().isPrimitive() && !json.hasNonNull(name))) {
-        boolean optional = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-        missing = optional ? Optional.empty() : Optional.of(path + name);
-      } else {
-        missing = firstMissing(item, json.path(name), path + name + ".");
-      }
-      if (missing.isPresent()) {
-        return missing;
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static @Nullable Object read(Record record, RecordComponent component) {
-    try {
-      var accessor = component.getAccessor();
+  private static List<Field> fieldsOf(Class<?> type) {
+    List<Field> fields = new ArrayList<>();
+    for (RecordComponent component : type.getRecordComponents()) {
+      Method accessor = component.getAccessor();
       accessor.setAccessible(true);
-      return accessor.invoke(record);
+      boolean optional = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+      fields.add(
+          new Field(component.getName(), accessor, component.getType().isPrimitive(), optional));
+    }
+    return fields;
+  }
+
+  private static @Nullable Object read(Record record, Field field) {
+    try {
+      return field.accessor.invoke(record);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot read " + component, e);
+      throw new LinkageError("Cannot read " + field.accessor, e);
     }
   }
 }

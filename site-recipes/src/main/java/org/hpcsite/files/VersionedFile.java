@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.Optional;
 import org.hpcsite.problem.HpcException;
@@ -41,31 +42,59 @@ public record VersionedFile<T>(String document, int format, Class<T> type, Strin
 
   /** Returns nothing for a missing file, and refuses a damaged one. */
   public Optional<T> readIfPresent(Path file) {
+    return bytesIfPresent(file).map(bytes -> parse(file, bytes));
+  }
+
+  /** The first half of {@link #readIfPresent}, for a caller who also needs the text. */
+  public Optional<byte[]> bytesIfPresent(Path file) {
     try {
-      if (Files.size(file) > MAX_BYTES) {
-        throw damaged(file, "it is larger than " + (MAX_BYTES >> 20) + " MiB");
+      BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+      if (!found.isRegularFile()) {
+        throw damaged(file, "it is a folder, a pipe or a device");
       }
-      return Optional.of(bind(file, Json.MAPPER.readTree(Files.readAllBytes(file))));
+      if (found.size() > MAX_BYTES) {
+        throw damaged(file, "it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+      }
+      return Optional.of(Files.readAllBytes(file));
     } catch (NoSuchFileException e) {
       return Optional.empty();
-    } catch (JsonProcessingException e) {
-      String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-      String reason = String.valueOf(e.getOriginalMessage()).split("\n|: | \\(", 2)[0];
-      throw damaged(file, "it is cut short or malformed" + line + " (" + reason + ")");
     } catch (IOException e) {
       throw HpcException.cannot("read " + file, e);
     }
   }
 
-  private T bind(Path file, JsonNode json) throws JsonProcessingException {
+  /** The second half. The file is only named in messages. */
+  public T parse(Path file, byte[] bytes) {
+    JsonNode json;
+    try {
+      json = Json.MAPPER.readTree(bytes);
+    } catch (IOException e) {
+      throw damaged(file, JsonFault.inSyntax(bytes, e));
+    }
+    checkHead(file, json);
+    T value;
+    try {
+      value = Json.MAPPER.treeToValue(json, type);
+    } catch (JsonProcessingException e) {
+      throw damaged(file, JsonFault.inValue(e));
+    }
+    Optional<String> missing = RequiredFields.firstMissing(value, json);
+    if (missing.isPresent()) {
+      throw damaged(file, "it lacks \"" + JsonFault.shown(missing.get()) + "\"");
+    }
+    return value;
+  }
+
+  private void checkHead(Path file, JsonNode json) {
     if (json.isMissingNode()) {
       throw damaged(file, "it is empty");
     }
+    String kind = json.path("document").asText("JSON that hpcsite did not write");
+    if (!kind.equals(document)) {
+      throw damaged(file, "it is another kind of file (" + JsonFault.shown(kind) + ")");
+    }
     if (!json.path("format").isInt() || json.path("format").intValue() < 1) {
       throw damaged(file, "it has no format number");
-    }
-    if (!json.path("document").asText().equals(document)) {
-      throw damaged(file, "it is another kind of file (" + json.path("document").asText("?") + ")");
     }
     int found = json.path("format").intValue();
     if (found > format) {
@@ -78,12 +107,6 @@ public record VersionedFile<T>(String document, int format, Class<T> type, Strin
               found,
               format));
     }
-    T value = Json.MAPPER.treeToValue(json, type);
-    Optional<String> missing = RequiredFields.firstMissing(value, json, "");
-    if (missing.isPresent()) {
-      throw damaged(file, "it lacks \"" + missing.get() + "\"");
-    }
-    return value;
   }
 
   private HpcException damaged(Path file, String reason) {

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.problem.Suggestions;
 
@@ -97,13 +99,46 @@ public final class FileFormat<T extends Record> {
                 + ".");
       }
       Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
+      if (entries.get("document") instanceof Node.Scalar stored) {
+        throw anotherKind(name, "it is hpcsite's own " + stored.describe());
+      }
       checkFormat(entries, mapping.place());
+      refuseForeignKeys(name, entries.keySet());
       Node.Mapping root = new Node.Mapping(mapping.place(), entries);
       if (layered) {
         // A later file may hide a value, but not its mistakes.
         shape.read(root, new Reading(findings, "", layered, false));
       }
       return new Document(root, shape, findings);
+    }
+
+    /** A slip is near a key. Keys that mostly are not belong to some other file. */
+    private void refuseForeignKeys(String name, Set<String> keys) {
+      List<String> foreign =
+          keys.stream()
+              .filter(
+                  key ->
+                      !shape.keys().contains(key)
+                          && Suggestions.nearest(key, shape.keys()).isEmpty())
+              .toList();
+      if (foreign.size() > 1 && 2 * foreign.size() > keys.size()) {
+        throw anotherKind(
+            name,
+            "its keys include "
+                + foreign.stream().limit(3).map(Node::quote).collect(Collectors.joining(", ")));
+      }
+    }
+
+    private HpcException anotherKind(String name, String evidence) {
+      return new HpcException(
+          name
+              + " is another kind of file than a "
+              + title
+              + ": "
+              + evidence
+              + ". Expected the keys format, "
+              + String.join(", ", shape.keys())
+              + ".");
     }
 
     private void checkFormat(Map<String, Node> entries, Place start) {

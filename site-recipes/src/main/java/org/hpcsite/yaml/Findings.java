@@ -13,6 +13,7 @@ final class Findings {
   private record Finding(Place place, String message) {}
 
   private final Set<Finding> all = new LinkedHashSet<>();
+  private final Set<String> unended = new LinkedHashSet<>();
 
   /**
    * Adds a mistake. One that is met again by another route, as backends share keys, counts once.
@@ -21,25 +22,36 @@ final class Findings {
     all.add(new Finding(place, key.isEmpty() ? message : key + ": " + message));
   }
 
+  /** Notes a file whose last line has no end, which is worth a word only if it has mistakes. */
+  void suspectCutShort(String file) {
+    unended.add(file);
+  }
+
   /** Throws one error that lists every mistake, if there is any. */
   void refuseAny(String subject) {
     if (all.isEmpty()) {
       return;
     }
     String count = all.size() == 1 ? "a mistake" : all.size() + " mistakes";
+    String cutShort =
+        unended.stream()
+            .filter(file -> all.stream().anyMatch(f -> f.place().file().equals(file)))
+            .map(file -> "\n" + file + " ends within a line, so it may be cut short.")
+            .collect(Collectors.joining());
     throw new HpcException(
         all.stream()
-            .sorted(
-                Comparator.comparing((Finding f) -> f.place().file())
-                    .thenComparingInt(f -> f.place().line()))
-            .limit(MOST_SHOWN)
-            .map(f -> "\n  " + f.place() + ": " + f.message())
-            .collect(
-                Collectors.joining(
-                    "",
-                    "The " + subject + " has " + count + ":",
-                    all.size() > MOST_SHOWN
-                        ? "\n  and " + (all.size() - MOST_SHOWN) + " more."
-                        : "")));
+                .sorted(
+                    Comparator.comparing((Finding f) -> f.place().file())
+                        .thenComparingInt(f -> f.place().line()))
+                .limit(MOST_SHOWN)
+                .map(f -> "\n  " + f.place() + ": " + f.message())
+                .collect(
+                    Collectors.joining(
+                        "",
+                        "The " + subject + " has " + count + ":",
+                        all.size() > MOST_SHOWN
+                            ? "\n  and " + (all.size() - MOST_SHOWN) + " more."
+                            : ""))
+            + cutShort);
   }
 }

@@ -35,13 +35,16 @@ final class YamlParser {
 
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
-  private record Anchored(Node node, int values) {}
+  /** What a value amounts to with its aliases written out. */
+  private record Anchored(Node node, int values, int characters, int levels) {}
 
   private final Parser events;
   private final Place file;
   private final Findings findings;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private int values;
+  private int characters;
+  private int deepest;
 
   private YamlParser(String text, Place file, Findings findings) {
     LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 1).build();
@@ -55,6 +58,9 @@ final class YamlParser {
    */
   static Node parse(InputStream in, Place file, Findings findings) throws IOException {
     String text = decode(in, file);
+    if (!text.endsWith("\n") && !text.endsWith("\r")) {
+      findings.suspectCutShort(file.file());
+    }
     try {
       return new YamlParser(text, file, findings).document();
     } catch (MarkedYamlEngineException e) {
@@ -74,6 +80,12 @@ final class YamlParser {
               file.at(line),
               e.getCodePoint()),
           e);
+    } catch (NumberFormatException e) {
+      // SnakeYAML parses the digits of an escape or a directive unchecked.
+      throw new HpcException(
+          file.file()
+              + ": an escape or a % directive holds too large a number. Put text that holds a backslash in single quotes.",
+          e);
     } catch (YamlEngineException e) {
       throw new HpcException(file + ": this is not YAML 1.2: " + e.getMessage(), e);
     }
@@ -81,6 +93,10 @@ final class YamlParser {
 
   private static String decode(InputStream in, Place file) throws IOException {
     byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length == 0) {
+      throw new HpcException(
+          file.file() + " is empty. Restore it, or start it with \"format: 1\".");
+    }
     if (bytes.length > MAX_BYTES) {
       throw new HpcException(
           file.file() + " is larger than the limit of 1 MiB. Is it the right file?");
@@ -89,7 +105,10 @@ final class YamlParser {
     try (YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
       reader.transferTo(text);
     } catch (CharacterCodingException e) {
-      throw new HpcException(file.file() + " is neither UTF-8 nor UTF-16. Save it as UTF-8.", e);
+      throw new HpcException(
+          file.file()
+              + " is neither UTF-8 nor UTF-16: it is cut short, another kind of file, or in another encoding. Save it as UTF-8.",
+          e);
     }
     return text.toString();
   }
@@ -108,6 +127,10 @@ final class YamlParser {
     } else if (text.lines().limit(line).anyMatch(earlier -> earlier.contains("\u00a0"))) {
       advice =
           "Replace the no-break spaces, which come with text copied from a web page, by plain ones.";
+    } else if (e.getProblemMark()
+        .filter(mark -> mark.getIndex() >= text.codePointCount(0, text.length()))
+        .isPresent()) {
+      advice = "The file ends here: it is cut short, or a quote or a bracket is left open.";
     } else if (e.getProblem().contains("escape")) {
       advice = "Put text that holds a backslash in single quotes.";
     } else {
@@ -135,16 +158,16 @@ final class YamlParser {
 
   /** Reads the next value. One that belongs to a key takes the key's place. */
   private Node value(Place place, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new HpcException(
-          place + ": this is nested deeper than the limit of " + MAX_DEPTH + " levels.");
-    }
+    reach(depth, place);
     NodeEvent event = (NodeEvent) events.next();
     if (event instanceof AliasEvent alias) {
-      return aliased(alias.getAlias().getValue(), place);
+      return aliased(alias.getAlias().getValue(), place, depth);
     }
-    int before = values;
-    count(1, place);
+    int valuesBefore = values;
+    int charactersBefore = characters;
+    int deepestBefore = deepest;
+    deepest = depth;
+    count(1, event instanceof ScalarEvent text ? text.getValue().length() : 0, place);
     Node node;
     if (event instanceof ScalarEvent scalar) {
       node = scalar(scalar, place);
@@ -154,7 +177,9 @@ final class YamlParser {
               ? sequence(place, depth)
               : mapping(place, depth);
     }
-    Anchored anchored = new Anchored(node, values - before);
+    Anchored anchored =
+        new Anchored(node, values - valuesBefore, characters - charactersBefore, deepest - depth);
+    deepest = Math.max(deepest, deepestBefore);
     event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
     return node;
   }
@@ -174,7 +199,7 @@ final class YamlParser {
         : new Node.Scalar(place, scalar.getValue());
   }
 
-  private Node aliased(String name, Place place) {
+  private Node aliased(String name, Place place, int depth) {
     Anchored anchored = anchors.get(name);
     if (anchored == null) {
       throw new HpcException(
@@ -185,18 +210,28 @@ final class YamlParser {
               + name
               + ". If it is text, put it in quotes.");
     }
-    count(anchored.values(), place);
+    reach(depth + anchored.levels(), place);
+    count(anchored.values(), anchored.characters(), place);
     return anchored.node();
   }
 
-  private void count(int more, Place place) {
-    values += more;
-    if (values > MAX_VALUES) {
+  private void reach(int depth, Place place) {
+    deepest = Math.max(deepest, depth);
+    if (depth > MAX_DEPTH) {
+      throw new HpcException(
+          place + ": this is nested deeper than the limit of " + MAX_DEPTH + " levels.");
+    }
+  }
+
+  private void count(int moreValues, int moreCharacters, Place place) {
+    values += moreValues;
+    characters += moreCharacters;
+    if (values > MAX_VALUES || characters > MAX_BYTES) {
       throw new HpcException(
           place
               + ": the file holds more than the limit of "
-              + MAX_VALUES
-              + " values, with its aliases written out.");
+              + (values > MAX_VALUES ? MAX_VALUES + " values" : "1 MiB")
+              + ", with its aliases written out.");
     }
   }
 

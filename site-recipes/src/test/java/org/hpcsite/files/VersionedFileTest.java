@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,7 +45,11 @@ class VersionedFileTest {
       quoteCharacter = '`',
       value = {
         "`` | it is empty",
-        "[1] | no format number",
+        "[1] | another kind of file (JSON that hpcsite did not write)",
+        "format: 1 | another kind of file (not JSON)",
+        "{'document':'note'} | no format number",
+        "{'format':1,'format':1} | malformed at line 1 (Duplicate field",
+        "{'format':1,'document':'note','title':'t','parts':[{'name':'a','size':1.5}]} | \"parts.0.size\" has a value of the wrong kind",
         "{'format':3,'document':'note'} | has format 3, and this hpcsite reads up to format 2",
         "{'format':1,'document':'lock'} | another kind of file (lock)",
         "{'format':1,'document':'note','parts':[]} | lacks \"title\"",
@@ -58,6 +63,22 @@ class VersionedFileTest {
     assertThatThrownBy(() -> FILE.read(file))
         .isInstanceOf(HpcException.class)
         .hasMessageContainingAll(file.toString(), cause);
+  }
+
+  @Test
+  void sizeAndNestingHaveStatedLimits() throws IOException {
+    Path file = folder.resolve("note.json");
+    Files.writeString(file, "{\"a\":".repeat(100_000));
+    assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("limit of 64 levels");
+    Files.writeString(file, "[" + "0,".repeat(2_100_000));
+    assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("limit of 2000000 keys");
+    Files.writeString(file, "[" + "1".repeat(2000));
+    assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("limit of length");
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(1L << 33);
+    }
+    assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("limit of 64 MiB");
+    assertThatThrownBy(() -> FILE.read(Path.of("/dev/zero"))).hasMessageContaining("a device");
   }
 
   @Test

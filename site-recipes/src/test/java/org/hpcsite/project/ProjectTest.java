@@ -155,7 +155,8 @@ class ProjectTest {
           """
       `checks:\\n\\t- a`          | hpc.yaml:13: this is not YAML | Indent with spaces
       `checks: "k=(\\\\S+)"`      | hpc.yaml:12: this is not YAML | single quotes
-      `checks: [a,\\nb: c`        | from line 12                  | Check the indentation
+      `checks: [a,\\nb: c`        | from line 12                  | a bracket is left open
+          `checks: a: b\\n`          | hpc.yaml:12                   | Check the indentation
       `checks: *txt`                 | hpc.yaml:12                   | put it in quotes
       `checks: \\1`               | hpc.yaml:12                   | U+0001
       `---\\nname: other`         | hpc.yaml:13                   | found a second
@@ -187,6 +188,11 @@ class ProjectTest {
       doubling.append("a" + i + ": &a" + i + " [*a" + (i - 1) + ", *a" + (i - 1) + "]\n");
     }
     assertThat(refusal(HEAT + doubling)).contains("limit of 100000 values");
+    String nest = "[".repeat(20) + "%s" + "]".repeat(20) + "\n";
+    assertThat(refusal("a: &a " + nest.formatted("x") + "b: " + nest.formatted("*a")))
+        .contains("limit of 32 levels");
+    assertThat(refusal("a: &a " + "x".repeat(50_000) + "\nb: [" + "*a,".repeat(90_000) + "]\n"))
+        .contains("limit of 1 MiB, with its aliases");
   }
 
   @Test
