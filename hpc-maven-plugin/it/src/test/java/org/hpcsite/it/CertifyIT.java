@@ -61,7 +61,11 @@ class CertifyIT {
     AtomicFiles.write(user.onlyTree().folder().resolve("lib/libextra.so"), "");
     user.mvn("hpc:status", "hpc:certify", "-Dhpc.version=1.2.0")
         .refused()
-        .said("heat-1.2.0-cpu  stale", "FAILED heat-1.2.0-cpu", "lib/libextra.so was added")
+        .said(
+            "heat-1.2.0-cpu  stale",
+            "FAILED heat-1.2.0-cpu",
+            "lib/libextra.so was added",
+            "heat/1.2.0-cpu is no longer the default module: `module load heat` now fails")
         .neverSaid("submitted", "CERTIFIED");
     assertThat(verdict("heat-1.2.0-cpu")).isEqualTo("failed");
   }

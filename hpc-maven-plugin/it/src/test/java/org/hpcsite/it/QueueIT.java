@@ -3,6 +3,7 @@ package org.hpcsite.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,33 @@ class QueueIT {
         .succeeded()
         .said("reattaching", "Compiling heat", "Installed heat");
     assertThat(states()).hasSize(1);
+  }
+
+  @Test
+  void aControllerThatStopsInTheMiddleOfABuildCostsNothing() throws Exception {
+    Path building = user.base.resolve("building");
+    String pause = "touch '" + building + "'; while [ -e '" + building + "' ]; do sleep 0.2; done";
+    user.write(
+        "CMakeLists.txt",
+        Sandbox.read(user.project.resolve("CMakeLists.txt"))
+            + "execute_process(COMMAND sh -c \""
+            + pause
+            + "\")\n");
+    Path log = user.base.resolve("install.log");
+    Process maven = startInstall(log);
+    eventually(() -> Files.exists(building));
+
+    replica.control("stop-controller");
+    eventually(() -> Sandbox.read(log).contains("Still waiting."));
+    replica.control("start-controller");
+    assertThat(states()).containsExactly("RUNNING");
+    Files.delete(building);
+
+    new Run(maven.waitFor(), Sandbox.read(log))
+        .succeeded()
+        .said("Installed heat")
+        .neverSaid("job 2");
+    assertThat(user.onlyTree().manifest().differences(user.onlyTree().folder())).isEmpty();
   }
 
   @Test

@@ -89,7 +89,10 @@ public record Binding(
         "the tree differs from its manifest: "
             + differences.stream().limit(SHOWN).collect(Collectors.joining(", "))
             + (more > 0 ? " and " + more + " more" : "")
-            + ". Install it again with -Dhpc.fresh.");
+            // A plain install looks only for evident damage, and would take the tree as it is.
+            + (tree.evidentDamage().isEmpty()
+                ? ". Install it again with -Dhpc.fresh."
+                : ". Install it again."));
   }
 
   /** Says how the tree is no longer what was bound, if it is not. */

@@ -1,6 +1,7 @@
 package org.hpcsite.smoke.certificate;
 
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -49,11 +50,18 @@ public record Certificates(Store store) {
   /** Returns a tree's certificate, and refuses one that is damaged or was edited. */
   public Optional<Certificate> read(TreeName tree) {
     Path file = file(tree);
-    Optional<Certificate> found = CERTIFICATE.readIfPresent(file);
-    if (found.isPresent() && !(found.get().tree().equals(tree) && isSealed(file))) {
-      throw new HpcException(file + " was edited or renamed after it was written. " + REMEDY);
-    }
-    return found;
+    return CERTIFICATE
+        .bytesIfPresent(file)
+        .map(
+            bytes -> {
+              Certificate found = CERTIFICATE.parse(file, bytes);
+              if (!found.tree().equals(tree)
+                  || !found.seal().equals(checksum(new String(bytes, UTF_8)))) {
+                throw new HpcException(
+                    file + " was edited or renamed after it was written. " + REMEDY);
+              }
+              return found;
+            });
   }
 
   /** Whether any certificate of the tree, the latest or a replaced one, certified it. */
@@ -105,19 +113,14 @@ public record Certificates(Store store) {
     return store.certificates().resolve("withdrawn").resolve(tree + ".json");
   }
 
-  private static boolean isSealed(Path file) {
-    try {
-      String text = Files.readString(file);
-      Matcher seal = SEAL.matcher(text);
-      return seal.find() && seal.group(1).equals(checksum(text));
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + file, e);
-    }
-  }
-
   /** Covers the text and not the record, so that it holds for a reader of any later version. */
   private static String checksum(String text) {
-    return Sha256.of(
-        SEAL.matcher(text).replaceFirst("").replace("\r\n", "\n").replace("\uFEFF", "").strip());
+    // The seal comes last, and a search from the start would cost more than the checksum.
+    Matcher seal = SEAL.matcher(text);
+    String covered =
+        seal.find(Math.max(0, text.lastIndexOf("\"seal\"")))
+            ? text.substring(0, seal.start()) + text.substring(seal.end())
+            : text;
+    return Sha256.of(covered.replace("\r\n", "\n").replace("\uFEFF", "").strip());
   }
 }

@@ -39,7 +39,15 @@ class StandingsTest {
     FileTime modified = Files.getLastModifiedTime(library);
     edit(library, "code", "else");
     Files.setLastModifiedTime(library, modified);
-    assertThat(shelf.standing(tree)).startsWith("stale").contains("lib/libheat.so has changed");
+    assertThat(shelf.standing(tree))
+        .startsWith("stale")
+        .contains("lib/libheat.so has changed", "-Dhpc.fresh");
+  }
+
+  @Test
+  void damageThatAPlainInstallMendsAsksForNoMore() throws IOException {
+    Files.delete(tree.folder().resolve("lib/libheat.so"));
+    assertThat(shelf.standing(tree)).endsWith("lib/libheat.so is missing. Install it again.");
   }
 
   @Test

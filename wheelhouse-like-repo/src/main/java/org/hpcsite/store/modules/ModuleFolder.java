@@ -34,6 +34,7 @@ public record ModuleFolder(Store store) {
   private static final String NO_DEFAULT = "no-certified-release";
 
   private static final String DEFAULT_LINK = "default";
+  private static final Pattern DEFAULT_LINE = Pattern.compile("set ModulesVersion \\W?([\\w.+-]+)");
   private static final Pattern PLAIN_PATH = Pattern.compile("[\\w/.+@=,-]+");
 
   /** A CPU build runs on any node, so it is the safer guess. */
@@ -50,6 +51,28 @@ public record ModuleFolder(Store store) {
             dialect ->
                 read(folder.resolve(Offer.version(tree.name()) + dialect.suffix()))
                     .contains(dialect.text(tree.manifest().folder())));
+  }
+
+  /** Returns the module, as NAME/VERSION-BACKEND, that loading the bare name gives. */
+  public Optional<String> defaultOf(String name) {
+    Path folder = store.modules().resolve(name);
+    Path link = folder.resolve(DEFAULT_LINK);
+    String chosen;
+    try {
+      chosen = Files.isSymbolicLink(link) ? Files.readSymbolicLink(link).toString() : null;
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + link, e);
+    }
+    return Optional.ofNullable(chosen)
+        .or(
+            () ->
+                DEFAULT_LINE
+                    .matcher(read(folder.resolve(".version")))
+                    .results()
+                    .map(line -> line.group(1))
+                    .findFirst())
+        .filter(version -> !version.equals(NO_DEFAULT))
+        .map(version -> name + "/" + version);
   }
 
   /**

@@ -28,6 +28,7 @@ import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
 import org.hpcsite.smoke.verdict.Verdict;
 import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.modules.ModuleFolder;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a certify plan and writes the certificate, with no Maven and no living parent. */
@@ -154,6 +155,8 @@ public final class CertifyJob {
                 .distinct()
                 .toList());
     Certificates certificates = new Certificates(plan.store());
+    ModuleFolder modules = new ModuleFolder(plan.store());
+    Optional<String> defaultBefore = modules.defaultOf(plan.tree().name());
     Ledger.change(
         plan.store(),
         console,
@@ -164,7 +167,8 @@ public final class CertifyJob {
     Certificate issued = certificates.read(plan.tree()).orElseThrow();
     return new JobResult(
         issued.request().equals(plan.request()) && issued.verdict() == Verdict.CERTIFIED,
-        Verdicts.of(issued, certificates.file(plan.tree())));
+        Verdicts.of(issued, certificates.file(plan.tree()))
+            + Verdicts.lostDefault(issued, defaultBefore, modules.defaultOf(plan.tree().name())));
   }
 
   private @Nullable String driver() {

@@ -2,6 +2,7 @@ package org.hpcsite.engine.certify;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.smoke.certificate.Certificate;
@@ -43,6 +44,21 @@ final class Verdicts {
         + (objections.size() > SHOWN ? item("and " + (objections.size() - SHOWN) + " more") : "")
         + "\nCertificate: "
         + file;
+  }
+
+  /** Returns a further line if this verdict has cost the members their default module. */
+  static String lostDefault(
+      Certificate certificate, Optional<String> before, Optional<String> now) {
+    if (certificate.verdict() == Verdict.CERTIFIED || before.isEmpty() || before.equals(now)) {
+      return "";
+    }
+    return "\n"
+        + before.get()
+        + " is no longer the default module: `module load "
+        + certificate.name()
+        + "` now "
+        + now.map(module -> "gives " + module).orElse("fails")
+        + ". Certify the tree again to restore it.";
   }
 
   /** Words an attempt that left no certificate. */
