@@ -39,6 +39,17 @@ abstract class HpcMojo extends AbstractMojo {
     }
   }
 
+  /**
+   * Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
+   */
+  final void refuseEmptyProperties() {
+    for (String property : KnownProperties.of(plugin()).names()) {
+      if (maven().getUserProperties().getProperty(property, "given").isBlank()) {
+        throw new HpcException("-D" + property + " is empty. Give it a value, or leave it out.");
+      }
+    }
+  }
+
   private Set<String> propertiesOfThePom() {
     Set<String> names = new HashSet<>();
     for (MavenProject project :

@@ -16,7 +16,6 @@ import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.files.JsonWarmUp;
 import org.hpcsite.maven.host.MavenHost;
-import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
 
 /** A goal that works on a site. */
@@ -75,12 +74,7 @@ abstract class SiteMojo extends HpcMojo {
   }
 
   private SiteSession session() {
-    // Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
-    for (String property : KnownProperties.of(plugin()).names()) {
-      if (maven().getUserProperties().getProperty(property, "given").isBlank()) {
-        throw new HpcException("-D" + property + " is empty. Give it a value, or leave it out.");
-      }
-    }
+    refuseEmptyProperties();
     Request request =
         new Request(
             Path.of(maven().getExecutionRootDirectory()).toAbsolutePath().normalize(),

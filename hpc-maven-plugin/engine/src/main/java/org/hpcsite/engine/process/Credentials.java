@@ -55,6 +55,16 @@ public final class Credentials {
         "done");
   }
 
+  /** Returns whether a variable's name or value marks it as a credential. */
+  public static boolean isSecret(String name, String value) {
+    return NAMES.matcher(name).find() || !hiddenInAddresses(value).equals(value);
+  }
+
+  /** Hides the user and password in each address. */
+  public static String hiddenInAddresses(String text) {
+    return text.replaceAll(IN_ADDRESS, "://***@");
+  }
+
   /** Hides the credentials in a log, such as those in the address of a Maven mirror. */
   public static void scrub(Path log) {
     try {
@@ -69,7 +79,7 @@ public final class Credentials {
   }
 
   private static String hide(String bytes, Map<String, String> environment) {
-    String hidden = bytes.replaceAll(IN_ADDRESS, "://***@");
+    String hidden = hiddenInAddresses(bytes);
     for (Map.Entry<String, String> variable : environment.entrySet()) {
       if (NAMES.matcher(variable.getKey()).find() && variable.getValue().length() >= SHORTEST) {
         hidden =

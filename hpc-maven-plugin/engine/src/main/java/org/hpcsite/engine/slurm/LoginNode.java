@@ -22,7 +22,8 @@ public final class LoginNode {
     return detect(System.getenv());
   }
 
-  static boolean detect(Map<String, String> environment) {
+  /** The same, for a shell with these variables. */
+  public static boolean detect(Map<String, String> environment) {
     SlurmClient client = new SlurmClient(environment);
     return client.variable("SLURM_JOB_ID").isEmpty()
         && isConfigured(client)

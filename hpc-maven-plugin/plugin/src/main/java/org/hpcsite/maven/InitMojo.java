@@ -1,0 +1,54 @@
+package org.hpcsite.maven;
+
+import java.nio.file.Path;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.init.Init;
+import org.hpcsite.engine.init.InitRequest;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a commented starting point and marks its guesses: an hpc.yaml from the project's build
+ * file, and a recipe from the cluster or from a job script. It replaces no file.
+ */
+@Mojo(name = "init", aggregator = true, requiresProject = false, threadSafe = true)
+public final class InitMojo extends HpcMojo {
+  /** A job script, for a recipe; or a CMakeLists.txt, pyproject.toml, Project.toml or pom.xml. */
+  @Parameter(property = "hpc.from")
+  private @Nullable String from;
+
+  /** The file to write. The defaults are hpc-site.yaml for a recipe, and hpc.yaml. */
+  @Parameter(property = "hpc.output")
+  private @Nullable String output;
+
+  /** The store to name in the next commands. It is not written to the recipe. */
+  @Parameter(property = "hpc.root")
+  private @Nullable String root;
+
+  /** The account to name in the next commands. It is not written to the recipe. */
+  @Parameter(property = "hpc.account")
+  private @Nullable String account;
+
+  @Override
+  void run(Console console) {
+    refuseEmptyProperties();
+    if (maven().getUserProperties().containsKey("site")) {
+      throw new HpcException(
+          "hpc:init writes a recipe and reads none. Leave -Dsite out, and name the new file with -Dhpc.output.");
+    }
+    Path folder = Path.of(maven().getExecutionRootDirectory()).toAbsolutePath().normalize();
+    Init.run(
+        new InitRequest(folder, from, output, root, account, prefix(), System.getenv()), console);
+  }
+
+  /** The way in which this goal was named works for the others too. */
+  private String prefix() {
+    return maven().getGoals().stream()
+        .filter(goal -> goal.endsWith(":init"))
+        .map(goal -> goal.substring(0, goal.lastIndexOf(':') + 1))
+        .findFirst()
+        .orElse("hpc:");
+  }
+}
