@@ -54,6 +54,11 @@ public record Lock(
     return find(Tool.MPICC).map(PinnedTool::version);
   }
 
+  /** Returns the modules that the recipe and the packages ask for. */
+  public List<PinnedModules.Request> requestedModules() {
+    return modules == null ? List.of() : modules.requested();
+  }
+
   /** Returns the loaded modules, dependencies included. */
   public List<PinnedModules.Loaded> loadedModules() {
     return modules == null ? List.of() : modules.loaded();

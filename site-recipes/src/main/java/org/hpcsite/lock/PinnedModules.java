@@ -1,6 +1,7 @@
 package org.hpcsite.lock;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a recipe's modules resolved to.
@@ -8,7 +9,7 @@ import java.util.List;
  * @param system "lmod" or "environment-modules"
  * @param init the script that defines {@code module} in bash
  * @param folders the entries of MODULEPATH that the first modules came from
- * @param requested the recipe's modules, in its order
+ * @param requested the recipe's modules in its order, then the packages'
  * @param loaded all that those bring, in the order of loading
  */
 public record PinnedModules(
@@ -18,8 +19,12 @@ public record PinnedModules(
     List<Request> requested,
     List<Loaded> loaded) {
 
-  /** A module as the recipe names it, and the full name of the one that this loaded. */
-  public record Request(String name, String resolved) {}
+  /**
+   * A module as it was asked for, and the full name of the one that this loaded.
+   *
+   * @param neededBy the package that asks for it, unless the recipe does
+   */
+  public record Request(String name, String resolved, @Nullable String neededBy) {}
 
   /** A loaded module, and the checksum of its modulefile without comments and blank lines. */
   public record Loaded(String name, String sha256) {}

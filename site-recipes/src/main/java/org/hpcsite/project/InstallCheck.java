@@ -1,27 +1,70 @@
 package org.hpcsite.project;
 
+import java.nio.file.FileSystems;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.hpcsite.site.Backend;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.Key;
 import org.hpcsite.yaml.Mistakes;
+import org.jspecify.annotations.Nullable;
 
-/** A command that must succeed on a fresh build before it is published. */
+/**
+ * What must be true of a fresh build before it is published: of a command's output, or of a file.
+ */
 public record InstallCheck(
     @Key(value = "The check's name.", required = true, pattern = Key.LINE) String name,
-    @Key(value = "The program and its arguments, a word each.", required = true)
-        List<String> command,
+    @Key("The program and its arguments, a word each.") List<String> command,
     @Key(
             value =
                 "Regular expressions that its output must hold. {backend} is the backend's name, and"
                     + " {device} is none or cuda.",
             single = true)
         List<String> prints,
-    @Key("Run it only where the backend's device is present.") boolean needsDevice)
+    @Key("Run it only where the backend's device is present.") boolean needsDevice,
+    @Key(
+            value = "A file of the tree, such as bin/heat. With * or **, all that match.",
+            pattern = ProjectPackage.INSIDE,
+            expects = "a file in the tree, such as bin/heat")
+        @Nullable String file,
+    @Key(
+            value = "Shared libraries that the file must load. mpi is the locked MPI and no other.",
+            single = true,
+            pattern = "mpi|lib[A-Za-z0-9._+-]+",
+            expects = "mpi, or a library's name such as libhdf5")
+        List<String> links,
+    @Key(
+            value =
+                "GPU machine code that the file must hold. {architecture} is the backend's, if it has one.",
+            single = true,
+            pattern = "sm_[0-9]{2,3}|\\{architecture\\}",
+            expects = "an architecture such as sm_90, or '{architecture}'")
+        List<String> holds,
+    @Key(value = "The backends to check. Default: all.", single = true, pattern = Key.NAME)
+        List<String> backends)
     implements Checked {
+
+  /** Among {@link #links}, the locked MPI. */
+  public static final String MPI = "mpi";
+
+  /** Whether the check is made on this backend's tree. */
+  public boolean appliesTo(Backend backend) {
+    return backends.isEmpty() || backends.contains(backend.name());
+  }
+
+  /** The architectures that the file must hold for this backend, such as 90. */
+  public List<Integer> architectures(Backend backend) {
+    return holds.stream()
+        .flatMap(
+            text ->
+                text.startsWith("sm_")
+                    ? Stream.of(Integer.valueOf(text.substring(3)))
+                    : Stream.ofNullable(backend.cudaArchitecture()))
+        .toList();
+  }
 
   /** What the output must hold for this backend. {@code ^} and {@code $} match at each line. */
   public List<Pattern> patterns(Backend backend) {
@@ -37,6 +80,16 @@ public record InstallCheck(
 
   @Override
   public void check(Mistakes mistakes) {
+    if (command.isEmpty() && (file == null || !prints.isEmpty() || needsDevice)) {
+      mistakes.add("expected a command to run, or a file with what it links or holds.");
+    } else if ((file == null) != (links.isEmpty() && holds.isEmpty())) {
+      mistakes.add("file goes with links or holds, and they with it.");
+    }
+    try {
+      FileSystems.getDefault().getPathMatcher("glob:" + file);
+    } catch (PatternSyntaxException e) {
+      mistakes.add("not a pattern of file names: " + e.getDescription() + ".", "file");
+    }
     for (int i = 0; i < prints.size(); i++) {
       try {
         compile(prints.get(i), "cpu", "none");

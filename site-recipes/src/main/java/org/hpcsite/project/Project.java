@@ -36,8 +36,7 @@ public record Project(
             pattern = "(?!/|(.*/)?\\.\\.(/|$))[^\\x00-\\x1f\\x7f\\\\]+",
             expects = "a folder inside the project, written with / and without ..")
         @Nullable String memberProject,
-    @Key("Commands that must succeed on a fresh build before it is published.")
-        List<InstallCheck> checks,
+    @Key("What must be true of a fresh build before it is published.") List<InstallCheck> checks,
     @Key("The cases that certify an installed tree.") List<SmokeCase> smoke,
     @Key("The scaling studies that hpc:bench runs.") List<Study> studies)
     implements Checked {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.hpcsite.lock.Tool;
 import org.hpcsite.site.Backend;
 import org.hpcsite.site.Target;
 import org.hpcsite.yaml.Checked;
@@ -47,6 +48,8 @@ public record ProjectPackage(
             pattern = Backend.MODULE,
             expects = Backend.MODULE_IN_WORDS)
         List<String> modules,
+    @Key(value = "Tools to lock, besides those that its builder is seen to need.", single = true)
+        List<Tool> tools,
     @Key("More options and modules for some sites or backends, applied in order.")
         List<PackageOverride> overrides,
     @Key(value = "The backends to build it for. Default: all.", single = true, pattern = Key.NAME)
@@ -91,6 +94,7 @@ public record ProjectPackage(
         inputs,
         allOptions,
         List.copyOf(allModules),
+        tools,
         List.of(),
         List.of(),
         jlink,

@@ -23,6 +23,8 @@ public record RemoteSource(
             pattern = "[0-9a-f]{40}|[0-9a-f]{64}",
             expects = "a commit's whole id, in lower case")
         @Nullable String commit,
+    @Key("Leave the repository's submodules out, as when they are packages of their own.")
+        boolean skipSubmodules,
     @Key(
             value = "The URL or path of a tar or zip file.",
             pattern = LOCATION,
@@ -47,8 +49,10 @@ public record RemoteSource(
     } else if (git != null && (tag == null || sha256 != null)) {
       mistakes.add(
           "a git source has a tag and no sha256, since a branch moves. Write \"tag: v1.2.0\".");
-    } else if (archive != null && (sha256 == null || tag != null || commit != null)) {
-      mistakes.add("an archive has a sha256, and no tag or commit. sha256sum FILE prints it.");
+    } else if (archive != null
+        && (sha256 == null || tag != null || commit != null || skipSubmodules)) {
+      mistakes.add(
+          "an archive has a sha256, and no tag, commit or submodules. sha256sum FILE prints it.");
     }
   }
 }

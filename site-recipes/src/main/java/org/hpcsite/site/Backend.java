@@ -53,7 +53,8 @@ public record Backend(
         + cpuTarget;
   }
 
-  Backend withModules(List<String> all) {
+  /** The same backend with these modules in place of its own. */
+  public Backend withModules(List<String> all) {
     return new Backend(
         name,
         device,

@@ -65,6 +65,7 @@ class ProjectTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 null,
                 null,
                 null,
@@ -208,7 +209,15 @@ class ProjectTest {
   @Test
   void aCheckExpectsTheBackendThatWasAskedFor() {
     InstallCheck check =
-        new InstallCheck("info", List.of("x"), List.of("^backend={backend} on {device}$"), false);
+        new InstallCheck(
+            "info",
+            List.of("x"),
+            List.of("^backend={backend} on {device}$"),
+            false,
+            null,
+            List.of(),
+            List.of(),
+            List.of());
     Pattern pattern = check.patterns(Recipes.builtIn("local").target("h100").backend()).get(0);
     assertThat("first\nbackend=h100 on cuda\n").containsPattern(pattern);
     assertThat("backend=h100 on none\n").doesNotContainPattern(pattern);

@@ -122,8 +122,9 @@ class PublishedSchemaTest {
       true  | smoke: [{name: e, command: [heat], ranks: [1, 4], values: {e: {pattern: '(.)', agree: exact}}}]
       true  | smoke: [{name: e, command: [heat], values: {e: {pattern: '(.)', agree: {relative: 1.0e-12}}}}]
       false | version: 1 2
-      false | checks: [{name: info}]
-      false | checks: [{name: info, command: []}]
+      false | checks: [{command: [heat]}]
+      false | checks: [{name: info, file: bin/heat, holds: hopper}]
+      true  | checks: [{name: info, file: bin/heat, links: mpi, holds: '{architecture}'}]
       false | smoke: [{name: e, command: heat}]
       false | smoke: [{name: e, command: [heat], ranks: [0]}]
       false | smoke: [{name: e, command: [heat], values: {e: null}}]

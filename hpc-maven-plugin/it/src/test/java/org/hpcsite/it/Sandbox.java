@@ -48,6 +48,13 @@ final class Sandbox {
     return sandbox;
   }
 
+  /** Starts with a copy of one of the examples that users are given. */
+  static Sandbox withExample(Path base, String name) {
+    Sandbox sandbox = new Sandbox(base, "my project", "our store");
+    Folders.copy(CHECKOUT.resolve("hpc-maven-plugin/examples").resolve(name), sandbox.project);
+    return sandbox;
+  }
+
   /** Starts with a copy of this checkout's source, as a fresh clone has it. */
   static Sandbox withCheckout(Path base) {
     Sandbox sandbox = new Sandbox(base, "hpc site", "our store");

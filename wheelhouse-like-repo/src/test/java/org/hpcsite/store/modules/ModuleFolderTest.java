@@ -123,7 +123,7 @@ class ModuleFolderTest {
                   "",
                   List.of(site + "/core"),
                   Stream.of("2024", "MPI/5")
-                      .map(name -> new PinnedModules.Request(name, name))
+                      .map(name -> new PinnedModules.Request(name, name, null))
                       .toList(),
                   Stream.of("2024", "GCC/13", "MPI/5")
                       .map(name -> new PinnedModules.Loaded(name, ""))

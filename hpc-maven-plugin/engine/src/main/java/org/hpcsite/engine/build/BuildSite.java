@@ -3,8 +3,10 @@ package org.hpcsite.engine.build;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.Tool;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.Manifest;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param stage what the login node left
  * @param kept a folder that is the same for as long as the package, all that it needs and the
  *     toolchain are. It is empty for a release, for -Dhpc.fresh and after a failure.
+ * @param usesTree whether it needs a package that the job builds
  * @param python the one from the last of the package's needs that gives one
  */
 public record BuildSite(
@@ -29,6 +32,7 @@ public record BuildSite(
     Path javaHeaders,
     StageFolder stage,
     Path kept,
+    boolean usesTree,
     @Nullable TreePython python) {
 
   /** Returns the top of the package's own copy of the source. */
@@ -48,9 +52,18 @@ public record BuildSite(
 
   /** Returns the flags that suit the compute nodes and keep the build's path out of binaries. */
   public List<String> compilerFlags() {
-    return Stream.of("-ffile-prefix-map=" + folder + "=.", target.backend().cpuFlag())
+    return Stream.of(
+            "-ffile-prefix-map=" + folder + "=.",
+            usesTree ? "-ffile-prefix-map=" + tree + "=." : null,
+            target.backend().cpuFlag())
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** Returns the tree's Python, or else the locked one, if there is either. */
+  public Optional<TreePython> anyPython() {
+    return Optional.ofNullable(python)
+        .or(() -> lock.find(Tool.PYTHON).map(pin -> new TreePython(pin.path(), pin.detail())));
   }
 
   /** Replaces {@code {tree}} and {@code {backend}} in an option's value. */

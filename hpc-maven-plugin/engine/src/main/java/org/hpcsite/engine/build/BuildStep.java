@@ -2,6 +2,7 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.hpcsite.engine.console.Console;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * One command of a package's build, under the title that the user sees.
  *
  * @param variables set on top of the job's environment
+ * @param prepended put before what that environment has: with a space for flags, else with a colon
+ * @param network whether programs may reach it
  * @param folder where it runs, made if need be; by default the job's build folder
  * @param unless a file whose presence in the job shows that the step is done already
  */
@@ -25,31 +28,75 @@ public record BuildStep(
     String title,
     List<String> command,
     Map<String, String> variables,
+    Map<String, String> prepended,
+    boolean network,
     @Nullable String folder,
     @Nullable String unless) {
 
+  /**
+   * curl, wget and pip give up on a proxy like this before they look any name up. With a usable
+   * port CMake would take it for a passing fault, and try again for 85 seconds.
+   */
+  private static final String NO_PROXY_AT_ALL = "downloads-are-refused://in-a-build:offline";
+
   public static BuildStep of(String pack, String title, List<String> command) {
-    return new BuildStep(pack, title, command, Map.of(), null, null);
+    return new BuildStep(pack, title, command, Map.of(), Map.of(), true, null, null);
   }
 
   public BuildStep with(Map<String, String> more) {
     Map<String, String> all = new TreeMap<>(variables);
     all.putAll(more);
-    return new BuildStep(pack, title, command, all, folder, unless);
+    return new BuildStep(pack, title, command, all, prepended, network, folder, unless);
+  }
+
+  public BuildStep prepending(String variable, String value) {
+    Map<String, String> all = new TreeMap<>(prepended);
+    all.put(variable, value);
+    return new BuildStep(pack, title, command, variables, all, network, folder, unless);
+  }
+
+  /** Returns the step with downloads turned off, whether or not the node has a network. */
+  public BuildStep offline() {
+    return new BuildStep(pack, title, command, variables, prepended, false, folder, unless);
+  }
+
+  /** Returns the variables to set for the step in a job that has these. */
+  public Map<String, String> variablesOver(Map<String, String> present) {
+    Map<String, String> all = new TreeMap<>(variables);
+    prepended.forEach(
+        (name, value) -> {
+          String rest = variables.getOrDefault(name, present.getOrDefault(name, ""));
+          all.put(
+              name, rest.isEmpty() ? value : value + (name.endsWith("FLAGS") ? " " : ":") + rest);
+        });
+    if (!network) {
+      for (String name :
+          List.of("http_proxy", "https_proxy", "ftp_proxy", "all_proxy", "no_proxy")) {
+        String value = name.equals("no_proxy") ? "" : NO_PROXY_AT_ALL;
+        all.put(name, value);
+        all.put(name.toUpperCase(Locale.ROOT), value);
+      }
+      all.put("GIT_ALLOW_PROTOCOL", "none");
+    }
+    return all;
   }
 
   public BuildStep in(Path newFolder) {
-    return new BuildStep(pack, title, command, variables, newFolder.toString(), unless);
+    return new BuildStep(
+        pack, title, command, variables, prepended, network, newFolder.toString(), unless);
   }
 
   public BuildStep unlessExists(Path file) {
-    return new BuildStep(pack, title, command, variables, folder, file.toString());
+    return new BuildStep(
+        pack, title, command, variables, prepended, network, folder, file.toString());
   }
 
-  /** Returns the step as one could type it. */
+  /** Returns the step as one could type it in a clean shell. */
   public String line() {
+    BuildStep shown =
+        new BuildStep(pack, title, command, variables, prepended, true, folder, unless);
     return (folder == null ? "" : "cd " + Shell.quote(folder) + " && ")
-        + Command.of(command).with(variables).line();
+        + Command.of(command).with(shown.variablesOver(Map.of())).line();
   }
 
   /** Runs a step's command with its output in the log, and shows the relevant lines if it fails. */

@@ -52,6 +52,11 @@ public interface Builder {
   /** Works in the job, before the steps. */
   default void before(ProjectPackage pack, BuildSite site, StepRunner runner) {}
 
+  /**
+   * Looks at what a step has left, even a failed one. What it throws takes that failure's place.
+   */
+  default void afterStep(ProjectPackage pack, BuildSite site) {}
+
   /** Works in the job, after the steps have succeeded. */
   default void after(ProjectPackage pack, BuildSite site, StepRunner runner) {}
 

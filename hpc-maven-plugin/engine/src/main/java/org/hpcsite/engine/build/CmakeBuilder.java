@@ -1,32 +1,27 @@
 package org.hpcsite.engine.build;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.hpcsite.engine.process.Shell;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hpcsite.files.Folders;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
-import org.hpcsite.site.Backend;
-import org.hpcsite.site.Device;
 
-/** Configures, builds and installs a CMake project with the locked toolchain. */
+/** Configures, builds, tests and installs a CMake project with the locked toolchain. */
 public final class CmakeBuilder implements Builder {
-  private static final Map<Tool, String> VARIABLES =
-      Map.of(
-          Tool.CC, "CMAKE_C_COMPILER",
-          Tool.CXX, "CMAKE_CXX_COMPILER",
-          Tool.FC, "CMAKE_Fortran_COMPILER",
-          Tool.MPICC, "MPI_C_COMPILER",
-          Tool.MPICXX, "MPI_CXX_COMPILER",
-          Tool.MPIFC, "MPI_Fortran_COMPILER",
-          Tool.NVCC, "CMAKE_CUDA_COMPILER");
+  private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
 
   @Override
   public Optional<String> buildFile(ProjectPackage pack) {
@@ -34,87 +29,116 @@ public final class CmakeBuilder implements Builder {
   }
 
   @Override
+  public boolean copiesBetweenTrees() {
+    return true;
+  }
+
+  @Override
   public List<BuildStep> steps(ProjectPackage pack, BuildSite site) {
+    String name = pack.name();
     String cmake = site.lock().path(Tool.CMAKE);
     String build = site.buildOf(pack).toString();
     List<String> configure =
         new ArrayList<>(
             List.of(
                 cmake, "-S", site.sourceOf(pack).toString(), "-B", build, "--no-warn-unused-cli"));
-    cacheVariables(pack, site).forEach((name, value) -> configure.add("-D" + name + "=" + value));
-    return List.of(
-        BuildStep.of(pack.name(), "Configuring " + pack.name(), configure),
-        BuildStep.of(pack.name(), "Compiling " + pack.name(), List.of(cmake, "--build", build)),
-        BuildStep.of(pack.name(), "Installing " + pack.name(), List.of(cmake, "--install", build)));
-  }
-
-  private static Map<String, String> cacheVariables(ProjectPackage pack, BuildSite site) {
-    Map<String, String> variables = new TreeMap<>();
-    variables.put("CMAKE_BUILD_TYPE", "Release");
-    variables.put("CMAKE_INSTALL_LIBDIR", "lib");
-    variables.put("CMAKE_PREFIX_PATH", site.tree().toString());
-    variables.put("CMAKE_INSTALL_RPATH", "$ORIGIN;$ORIGIN/../lib");
-    // An installed file keeps room for its build-time RPATH, so that must not vary with the folder.
-    variables.put("CMAKE_BUILD_RPATH_USE_ORIGIN", "ON");
-    variables.put("CMAKE_FIND_USE_PACKAGE_REGISTRY", "OFF");
-    variables.put("FETCHCONTENT_FULLY_DISCONNECTED", "ON");
-    variables.put("JAVA_HOME", site.javaHeaders().toString());
-    variables.putAll(pack.options());
-    addFlags(variables, site);
-    fixed(site)
-        .forEach(
-            (name, value) -> {
-              if (pack.options().containsKey(name)) {
-                throw new HpcException(
-                    "The package "
-                        + pack.name()
-                        + " sets "
-                        + name
-                        + ", which comes from the recipe and the lock."
-                        + " Remove it from its options in hpc.yaml.");
-              }
-              variables.put(name, value);
-            });
-    return variables;
-  }
-
-  /** Returns what makes the build the one that its manifest describes. */
-  private static Map<String, String> fixed(BuildSite site) {
-    Backend backend = site.target().backend();
-    Map<String, String> fixed = new TreeMap<>();
-    VARIABLES.forEach(
-        (tool, name) -> site.lock().find(tool).ifPresent(pin -> fixed.put(name, pin.path())));
-    fixed.put("CMAKE_INSTALL_PREFIX", site.tree().toString());
-    fixed.put("HPC_BACKEND", backend.name());
-    fixed.put("HPC_DEVICE", backend.device().name().toLowerCase(Locale.ROOT));
-    if (backend.device() == Device.CUDA) {
-      fixed.put("CMAKE_CUDA_ARCHITECTURES", String.valueOf(backend.cudaArchitecture()));
-      fixed.put("CMAKE_CUDA_HOST_COMPILER", site.lock().path(Tool.CXX));
+    if (tracesAsJson(site.lock())) {
+      configure.addAll(
+          List.of(
+              "--trace-expand", "--trace-format=json-v1", "--trace-redirect=" + trace(pack, site)));
     }
-    return fixed;
+    CmakeVariables.of(pack, site)
+        .forEach((variable, value) -> configure.add("-D" + variable + "=" + value));
+    String libraries = site.tree().resolve("lib").toString();
+    List<BuildStep> steps = new ArrayList<>();
+    steps.add(BuildStep.of(name, "Configuring " + name, configure).offline());
+    steps.add(
+        BuildStep.of(name, "Compiling " + name, List.of(cmake, "--build", build))
+            .offline()
+            .prepending("LIBRARY_PATH", libraries));
+    if (pack.cmake() != null && pack.cmake().ctest()) {
+      List<String> ctest =
+          new ArrayList<>(List.of(ctest(cmake), "--output-on-failure", "--no-tests=error"));
+      ctest.addAll(pack.cmake().ctestArguments());
+      steps.add(
+          BuildStep.of(name, "Testing " + name, ctest)
+              .in(site.buildOf(pack))
+              .with(CmakeLauncher.environment(site.target())));
+    }
+    steps.replaceAll(
+        step -> site.usesTree() ? step.prepending("LD_LIBRARY_PATH", libraries) : step);
+    steps.add(
+        BuildStep.of(name, "Installing " + name, List.of(cmake, "--install", build)).offline());
+    return steps;
   }
 
   /**
-   * CMake adds the environment's CXXFLAGS to an _INIT variable; a package's own flags replace it.
+   * CMake's cache keeps what it found in an earlier tree, and would go on building against that.
    */
-  private static void addFlags(Map<String, String> variables, BuildSite site) {
-    List<String> flags =
-        Stream.of("-ffile-prefix-map=" + site.folder() + "=.", site.target().backend().cpuFlag())
-            .filter(Objects::nonNull)
-            .toList();
-    for (String language : List.of("C", "CXX", "Fortran", "CUDA")) {
-      String name = "CMAKE_" + language + "_FLAGS";
-      // nvcc hands -Xcompiler's value to a second shell.
-      String ours =
-          flags.stream()
-              .map(flag -> language.equals("CUDA") ? "-Xcompiler=" + Shell.quote(flag) : flag)
-              .map(flag -> flag.matches("[\\w./=,+@-]*") ? flag : '"' + flag + '"')
-              .collect(Collectors.joining(" "));
-      if (variables.containsKey(name)) {
-        variables.put(name, ours + " " + variables.get(name));
-      } else if (!language.equals("CUDA") || site.target().backend().device() == Device.CUDA) {
-        variables.put(name + "_INIT", ours);
-      }
+  @Override
+  public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+    Path cache = site.buildOf(pack).resolve("CMakeCache.txt");
+    if (!Files.exists(cache)) {
+      return;
     }
+    Set<String> given = CmakeVariables.of(pack, site).keySet();
+    try {
+      List<String> lines = new String(Files.readAllBytes(cache), UTF_8).lines().toList();
+      String prefix = "CMAKE_INSTALL_PREFIX:PATH=";
+      Optional<String> earlier =
+          lines.stream()
+              .filter(line -> line.startsWith(prefix))
+              .map(line -> line.substring(prefix.length()))
+              .findFirst();
+      // CMake's own modules compare their notes with what is given, and search again.
+      Predicate<String> renewed =
+          line ->
+              given.contains(line.split(":", 2)[0])
+                  || line.startsWith("_GNUInstallDirs")
+                  || line.startsWith("FIND_PACKAGE_MESSAGE");
+      if (earlier.isEmpty()
+          || (!earlier.get().equals(site.tree().toString())
+              && lines.stream()
+                  .anyMatch(line -> line.contains(earlier.get()) && !renewed.test(line)))) {
+        Folders.delete(cache);
+      }
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + cache, e);
+    }
+  }
+
+  @Override
+  public void afterStep(ProjectPackage pack, BuildSite site) {
+    Path trace = trace(pack, site);
+    if (Files.exists(trace)) {
+      try {
+        CmakeDownloads.refuse(
+            pack, trace, List.of(site.sourceRootOf(pack), site.buildOf(pack), site.tree()));
+      } catch (HpcException e) {
+        // What a first attempt has fetched from a local path must not satisfy a second.
+        Folders.delete(site.buildOf(pack));
+        throw e;
+      }
+      Folders.delete(trace);
+    }
+  }
+
+  private static Path trace(ProjectPackage pack, BuildSite site) {
+    return site.buildOf(pack).resolve("hpc-trace.json");
+  }
+
+  private static boolean tracesAsJson(Lock lock) {
+    Matcher version = VERSION.matcher(lock.find(Tool.CMAKE).map(PinnedTool::version).orElse(""));
+    return !version.find()
+        || Integer.parseInt(version.group(1)) > 3
+        || Integer.parseInt(version.group(2)) >= 17;
+  }
+
+  /** Red Hat's cmake3 goes with a ctest3. */
+  private static String ctest(String cmake) {
+    Path program = Path.of(cmake);
+    Path beside =
+        program.resolveSibling(String.valueOf(program.getFileName()).replace("cmake", "ctest"));
+    return !beside.equals(program) && Files.exists(beside) ? beside.toString() : "ctest";
   }
 }

@@ -27,7 +27,7 @@ public final class DeviceCode {
   public static SortedSet<Integer> architectures(Path file) {
     SortedSet<Integer> found = new TreeSet<>();
     try {
-      ElfSections.read(file, ".nv_fatbin").ifPresent(section -> collect(section, found));
+      ElfSections.read(file, ".nv_fatbin").forEach(section -> collect(section, found));
     } catch (IndexOutOfBoundsException | IllegalArgumentException | ArithmeticException e) {
       throw new HpcException(
           file + " is damaged: its device code cannot be read. Build again with -Dhpc.fresh.", e);

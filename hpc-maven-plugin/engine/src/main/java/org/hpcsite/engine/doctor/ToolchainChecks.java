@@ -94,6 +94,9 @@ record ToolchainChecks(SiteSession session, Target target, Machine machine, Find
       findings.ok(subject("lock"), "none yet; hpc:lock or the first install makes it");
       return;
     }
+    if (session.hasProject()) {
+      Toolchains.requireModules(target, stored.get(), needs());
+    }
     Toolchains.verify(target, stored.get(), session.javaHome(), machine.caller());
     findings.ok(subject("lock"), LockFiles.path(folder, target) + " holds");
     Toolchains.ignoredVariables(target, stored.get(), machine.caller())

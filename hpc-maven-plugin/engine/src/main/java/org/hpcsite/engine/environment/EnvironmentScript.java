@@ -10,6 +10,7 @@ import org.hpcsite.lock.PinnedModules;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.site.ModuleSystemKind;
 import org.hpcsite.site.Target;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the script that gives a shell a target's environment. The script is sourced by bash, in a
@@ -29,6 +30,15 @@ public final class EnvironmentScript {
 
   /** Returns the script for a locked toolchain. */
   public static String render(Target target, Lock lock) {
+    return script(target, locked(target, lock));
+  }
+
+  /** Returns just the steps of that script, or with no lock those of the preview, to be read. */
+  public static String outline(Target target, @Nullable Lock lock) {
+    return (lock == null ? unlocked(target) : locked(target, lock)).outline();
+  }
+
+  private static EnvironmentSteps locked(Target target, Lock lock) {
     PinnedModules modules = lock.modules();
     ModuleSystem system = modules == null ? null : ModuleSystem.withId(modules.system());
     EnvironmentSteps steps = new EnvironmentSteps(target, system);
@@ -49,13 +59,17 @@ public final class EnvironmentScript {
     if (lock.find(Tool.NVCC).isPresent()) {
       steps.export("CUDAHOSTCXX", lock.path(Tool.CXX));
     }
-    return script(target, steps);
+    return steps;
   }
 
   /**
    * Returns the script as far as the recipe alone decides it, to be shown where there is no lock.
    */
   public static String preview(Target target) {
+    return script(target, unlocked(target));
+  }
+
+  private static EnvironmentSteps unlocked(Target target) {
     List<String> modules = target.backend().modules();
     ModuleSystem system =
         target.site().moduleSystem() == ModuleSystemKind.LMOD
@@ -75,7 +89,7 @@ public final class EnvironmentScript {
               + " || hpc_fail 'a module did not load.' || return");
     }
     steps.applyRecipe();
-    return script(target, steps);
+    return steps;
   }
 
   /** Returns the variable by which build systems, and users, choose a tool. */

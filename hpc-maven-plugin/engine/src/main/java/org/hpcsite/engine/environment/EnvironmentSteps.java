@@ -56,6 +56,14 @@ public final class EnvironmentSteps {
     target.backend().environment().forEach((name, entry) -> add(change(name, entry)));
   }
 
+  /** Returns the steps for a reader, who has no use for the modules' checksums. */
+  String outline() {
+    return lines.stream()
+        .filter(line -> !line.startsWith("hpc_expect "))
+        .map(line -> line.replace("\\\n    ", ""))
+        .collect(Collectors.joining("\n"));
+  }
+
   /** Returns the function, after all that it calls. */
   public String definitions() {
     StringBuilder text = new StringBuilder(BashText.of(EnvironmentSteps.class, "clean.bash"));

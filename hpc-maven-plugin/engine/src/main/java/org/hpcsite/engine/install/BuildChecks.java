@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.cuda.DeviceCode;
 import org.hpcsite.engine.process.Command;
@@ -17,6 +18,7 @@ import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.InstallCheck;
 import org.hpcsite.site.Backend;
 import org.hpcsite.site.Device;
@@ -36,6 +38,7 @@ record BuildChecks(InstallPlan plan, Path tree, Console console) {
           () -> requireArchitecture(requireNonNull(backend.cudaArchitecture())));
     }
     boolean noDevice = backend.device() == Device.CUDA && !hasGpu();
+    new FileChecks(plan, tree).requireOwnLibraries();
     List<String> skipped = new ArrayList<>();
     for (InstallCheck check : plan.checks()) {
       if (check.needsDevice() && noDevice) {
@@ -54,6 +57,15 @@ record BuildChecks(InstallPlan plan, Path tree, Console console) {
   }
 
   private void run(InstallCheck check) {
+    if (check.file() != null) {
+      new FileChecks(plan, tree).run(check, check.file());
+    }
+    if (!check.command().isEmpty()) {
+      runCommand(check);
+    }
+  }
+
+  private void runCommand(InstallCheck check) {
     Command command = Command.of(check.command()).afterSourcing(tree.resolve("env.sh"));
     Path folder = Folders.create(Path.of(plan.buildFolder(), "checks"));
     Completion completion =
@@ -87,7 +99,7 @@ record BuildChecks(InstallPlan plan, Path tree, Console console) {
 
   private void requireArchitecture(int wanted) {
     boolean any = false;
-    for (String name : NativeJar.nativeFiles(tree)) {
+    for (String name : compiledFiles()) {
       Set<Integer> found = DeviceCode.architectures(tree.resolve(name));
       if (!found.isEmpty() && !found.contains(wanted)) {
         throw new HpcException(
@@ -103,13 +115,31 @@ record BuildChecks(InstallPlan plan, Path tree, Console console) {
         any = true;
       }
     }
-    if (!any) {
+    if (!any && !compilesAtRunTime()) {
       throw new HpcException(
           "This backend is sm_"
               + wanted
               + ", but nothing that was built holds GPU code: it is a CPU build."
               + " Make the project compile its CUDA code when HPC_DEVICE is cuda, or install -Dbackend=cpu.");
     }
+  }
+
+  /** Leaves out the wheels of Python's packages, which hold what their makers chose. */
+  private List<String> compiledFiles() {
+    Stream<String> archives =
+        Folders.files(tree.resolve("lib")).stream()
+            .filter(name -> name.endsWith(".a"))
+            .map(name -> "lib/" + name);
+    return Stream.concat(NativeJar.nativeFiles(tree).stream(), archives)
+        .filter(name -> !name.contains("/site-packages/"))
+        .distinct()
+        .toList();
+  }
+
+  private boolean compilesAtRunTime() {
+    return plan.packages().stream()
+        .map(planned -> planned.pack().builder())
+        .anyMatch(Set.of(BuilderKind.PYTHON, BuilderKind.JULIA)::contains);
   }
 
   private static boolean hasGpu() {

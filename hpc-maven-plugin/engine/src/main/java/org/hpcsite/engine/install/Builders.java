@@ -4,6 +4,7 @@ import java.util.Locale;
 import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.build.CmakeBuilder;
 import org.hpcsite.engine.build.MavenBuilder;
+import org.hpcsite.engine.build.ScriptBuilder;
 import org.hpcsite.engine.host.Host;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
@@ -22,7 +23,8 @@ public final class Builders {
     return switch (pack.builder()) {
       case MAVEN -> maven;
       case CMAKE -> new CmakeBuilder();
-      case PYTHON, JULIA, SCRIPT ->
+      case SCRIPT -> new ScriptBuilder();
+      case PYTHON, JULIA ->
           throw new HpcException(
               "The package "
                   + pack.name()

@@ -66,7 +66,7 @@ final class InstallPlanner {
     Path buildFolder = verify ? session.work().build("verify-" + job) : buildFolder(wanted);
     Path tree = verify ? buildFolder.resolve("tree") : session.store().build(key);
     StageFolder stage = new StageFolder(session.work().stage(job));
-    Path javaHeaders = runtimes.folder(List.of());
+    Path javaHeaders = runtimes.any();
     List<PlannedPackage> packages =
         new PackagePlanner(session, builders)
             .plan(
@@ -94,7 +94,9 @@ final class InstallPlanner {
         javaHeaders.toString(),
         allocation.request().threads(),
         packages,
-        source.project().checks());
+        source.project().checks().stream()
+            .filter(check -> check.appliesTo(target.backend()))
+            .toList());
   }
 
   private String installedKey(Wanted wanted) {

@@ -18,14 +18,14 @@ import org.hpcsite.engine.job.Cost;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
-import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.toolchain.LockFiles;
-import org.hpcsite.engine.toolchain.Needs;
+import org.hpcsite.engine.toolchain.Locking;
 import org.hpcsite.engine.toolchain.Toolchains;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.InstallCheck;
 import org.hpcsite.site.Device;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
@@ -109,18 +109,16 @@ public final class InstallPreview {
                 .flatMap(pack -> planner.builder(pack).stagingSteps(pack, source).stream())
                 .toList()));
     section(
-        folder.resolve("env.sh").toString(),
-        lock.map(pinned -> EnvironmentScript.render(target, pinned))
-            .orElseGet(() -> EnvironmentScript.preview(target)));
+        folder.resolve("env.sh") + ", without the functions that it calls",
+        EnvironmentScript.outline(
+            Locking.needs(session, target).addedTo(target), lock.orElse(null)));
     section(
         planJobs.jobs().script(plan.description().id()).toString(),
         planJobs.script(plan.description(), allocation));
     section("The job builds", commands(plan.steps()));
     section(
         "The job checks",
-        plan.checks().stream()
-            .map(check -> Shell.join(check.command()))
-            .collect(Collectors.joining("\n")));
+        plan.checks().stream().map(InstallPreview::describe).collect(Collectors.joining("\n")));
     section(
         plan.verify() ? "The job compares with" : "The job publishes",
         plan.store().repository()
@@ -139,13 +137,9 @@ public final class InstallPreview {
     if (stored.isPresent()) {
       return stored;
     }
-    ProjectSource source = session.source();
     try {
       return Optional.of(
-          Toolchains.resolve(
-              target,
-              session.javaHome(),
-              Needs.of(source.project(), source.source().folder(), target)));
+          Toolchains.resolve(target, session.javaHome(), Locking.needs(session, target)));
     } catch (HpcException elsewhere) {
       console.warn(
           target.label()
@@ -171,6 +165,16 @@ public final class InstallPreview {
         tools,
         List.of(),
         "");
+  }
+
+  private static String describe(InstallCheck check) {
+    List<String> parts = new ArrayList<>();
+    check.links().forEach(library -> parts.add(check.file() + " links " + library));
+    check.holds().forEach(architecture -> parts.add(check.file() + " holds " + architecture));
+    if (!check.command().isEmpty()) {
+      parts.add(Shell.join(check.command()));
+    }
+    return String.join("\n", parts);
   }
 
   private static String commands(List<BuildStep> steps) {

@@ -154,6 +154,11 @@ public final class Installer {
     InstallPlan plan = order.plan();
     console.info(
         plan.target().label() + (plan.verify() ? ": verifying " : ": installing ") + plan.tree());
+    planJobs.openStore();
+    // First, so that the job runs on this runtime too.
+    planner
+        .javaModules(plan.target())
+        .ifPresent(modules -> planner.runtimes().provide(modules, console));
     return planJobs.submit(
         plan.description(),
         order.allocation(),
@@ -210,8 +215,5 @@ public final class Installer {
                   toolchain));
     }
     new Members(session, console).stage(plan.tree(), folder, scratch, plan.verify());
-    planner
-        .javaModules(plan.target())
-        .ifPresent(modules -> planner.runtimes().provide(modules, console));
   }
 }

@@ -106,7 +106,13 @@ final class PackageBuilds {
     Runner runner = new Runner(variablesFor(pack));
     try {
       builder.before(pack, site, runner);
-      planned.steps().forEach(runner::run);
+      for (BuildStep step : planned.steps()) {
+        try {
+          runner.run(step);
+        } finally {
+          builder.afterStep(pack, site);
+        }
+      }
       builder.after(pack, site, runner);
     } catch (HpcException e) {
       Folders.delete(site.kept());
@@ -167,9 +173,11 @@ final class PackageBuilds {
 
   private final class Runner implements StepRunner {
     private final Map<String, String> variables;
+    private final Map<String, String> inherited = new HashMap<>(System.getenv());
 
     Runner(Map<String, String> variables) {
       this.variables = variables;
+      inherited.putAll(variables);
     }
 
     @Override
@@ -178,7 +186,10 @@ final class PackageBuilds {
         Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
         BuildStep.run(
             step.title(),
-            Command.of(step.command()).in(folder).with(variables).with(step.variables()),
+            Command.of(step.command())
+                .in(folder)
+                .with(variables)
+                .with(step.variablesOver(inherited)),
             plan.log(),
             console);
       }

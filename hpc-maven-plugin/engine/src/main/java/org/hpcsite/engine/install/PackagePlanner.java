@@ -57,10 +57,11 @@ record PackagePlanner(SiteSession session, Builders builders) {
       String key = digest(List.of(setupDigest, digest(jars), sourceDigest(pack)));
       String fetched = fetched(pack).map(Path::toString).orElse(null);
       SourceView view = view(pack);
+      boolean usesTree = pack.needs().size() > jars.size();
       BuildSite site =
           sites.apply(
               new PlannedPackage(
-                  pack, key, setupDigest, fetched, view, python, Map.of(), List.of()));
+                  pack, key, setupDigest, fetched, view, usesTree, python, Map.of(), List.of()));
       builder.python(pack, site).ifPresent(given -> pythons.put(pack.name(), given));
       planned.put(
           pack.name(),
@@ -70,6 +71,7 @@ record PackagePlanner(SiteSession session, Builders builders) {
               setupDigest,
               fetched,
               view,
+              usesTree,
               python,
               builder.variables(pack, site),
               builder.steps(pack, site)));

@@ -28,6 +28,7 @@ public record PlannedPackage(
     String setup,
     @Nullable String fetched,
     SourceView view,
+    boolean usesTree,
     @Nullable TreePython python,
     Map<String, String> variables,
     List<BuildStep> steps) {
@@ -35,6 +36,6 @@ public record PlannedPackage(
   BuildSite site(
       Target target, Lock lock, Path folder, Path tree, Path javaHeaders, StageFolder stage) {
     Path kept = folder.resolve("kept").resolve(pack.name()).resolve(key);
-    return new BuildSite(target, lock, folder, tree, javaHeaders, stage, kept, python);
+    return new BuildSite(target, lock, folder, tree, javaHeaders, stage, kept, usesTree, python);
   }
 }

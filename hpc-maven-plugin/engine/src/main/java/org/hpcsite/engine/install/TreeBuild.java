@@ -79,7 +79,7 @@ final class TreeBuild {
       throw new HpcException(
           "The build succeeded but installed no file. Add a rule such as install(TARGETS "
               + plan.tree().name()
-              + ") to CMakeLists.txt.");
+              + ") to CMakeLists.txt, or let the script install into $PREFIX.");
     }
   }
 

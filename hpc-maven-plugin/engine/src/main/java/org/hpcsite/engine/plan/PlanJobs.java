@@ -101,7 +101,7 @@ public final class PlanJobs {
     Path temporary = session.work().temporary();
     List<String> java =
         List.of(
-            runtimes.folder(List.of()).resolve("bin/java").toString(),
+            runtimes.any().resolve("bin/java").toString(),
             "-Xmx1g",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
@@ -144,7 +144,7 @@ public final class PlanJobs {
   }
 
   private void provideEngine() {
-    runtimes.provide(List.of(), console);
+    runtimes.provideAny(console);
     Folders.create(session.work().temporary());
     Folders.createOnce(
         engine(),

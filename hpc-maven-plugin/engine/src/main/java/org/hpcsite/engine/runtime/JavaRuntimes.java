@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
@@ -27,13 +28,29 @@ public record JavaRuntimes(Path jdk, Path cache) {
     return cache.resolve(Sha256.ofAll(identity).substring(0, 16));
   }
 
-  /** Returns that folder, with the runtime in it. It holds the JNI headers too. */
-  public Path provide(List<String> modules, Console console) {
-    return Folders.createOnce(
-        folder(modules),
-        draft ->
-            console.step(
-                "Making a Java runtime (" + names(modules) + ")", () -> link(modules, draft)));
+  /** Returns a link to some runtime of this JDK. Any will do for a job and for the JNI headers. */
+  public Path any() {
+    return Path.of(folder(List.of()) + "-any");
+  }
+
+  /** Makes {@link #any} lead to a runtime, and links one only if there is none yet. */
+  public void provideAny(Console console) {
+    if (!Files.isDirectory(any())) {
+      provide(List.of(), console);
+    }
+  }
+
+  /** Makes the runtime of {@link #folder} unless it is there. */
+  public void provide(List<String> modules, Console console) {
+    Path folder =
+        Folders.createOnce(
+            folder(modules),
+            draft ->
+                console.step(
+                    "Making a Java runtime (" + names(modules) + ")", () -> link(modules, draft)));
+    if (!Files.isDirectory(any())) {
+      AtomicFiles.link(any(), cache.relativize(folder));
+    }
   }
 
   private void link(List<String> modules, Path draft) {

@@ -10,7 +10,7 @@ final class GitSource {
   private GitSource() {}
 
   /** Puts the tag's files into a new folder, and returns its commit. */
-  static String fetch(String url, String tag, Path folder) {
+  static String fetch(String url, String tag, boolean submodules, Path folder) {
     Git git = new Git(Folders.create(folder));
     git.run("init", "-q", "--template=");
     git.run("remote", "add", "--", "origin", url);
@@ -29,7 +29,35 @@ final class GitSource {
       git.run("fetch", "-q", "--no-tags", "origin", "refs/tags/" + tag);
     }
     String commit = git.run("rev-parse", "FETCH_HEAD^{commit}").strip();
-    TagExport.checkOut(folder, commit, folder);
+    TagExport.verbatim(git, "checkout", "-q", "--detach", commit);
+    if (submodules) {
+      // Only a repository on this machine may name a submodule that is on it too.
+      String local = url.startsWith("/") || url.startsWith("file:") ? "always" : "never";
+      try {
+        TagExport.verbatim(
+            git,
+            "-c",
+            "protocol.file.allow=" + local,
+            "submodule",
+            "-q",
+            "update",
+            "--init",
+            "--recursive",
+            "--checkout");
+      } catch (HpcException e) {
+        throw new HpcException(
+            "a submodule of "
+                + url
+                + " cannot be fetched. "
+                + e.getMessage()
+                + "\nIf the build does not need it, add \"skipSubmodules: true\" to the source.",
+            e);
+      }
+    }
+    Folders.delete(folder.resolve(".git"));
+    Folders.files(folder).stream()
+        .filter(name -> name.endsWith("/.git"))
+        .forEach(name -> Folders.delete(folder.resolve(name)));
     return commit;
   }
 

@@ -31,6 +31,10 @@ public record RemoteSources(Path project, Path downloads) {
    * Returns the source's checksum or commit, or a stand-in for a tag that has never been fetched.
    */
   public String identity(RemoteSource source) {
+    return pin(source) + (source.skipSubmodules() ? "-alone" : "");
+  }
+
+  private String pin(RemoteSource source) {
     return Optional.ofNullable(source.sha256())
         .map(sha256 -> sha256.toLowerCase(Locale.ROOT))
         .or(() -> Optional.ofNullable(source.commit()))
@@ -80,8 +84,12 @@ public record RemoteSources(Path project, Path downloads) {
 
   private Path fetchTag(RemoteSource source, Path draft, Console console) {
     String commit =
-        GitSource.fetch(located(requireNonNull(source.git())), requireNonNull(source.tag()), draft);
-    String pinned = identity(source);
+        GitSource.fetch(
+            located(requireNonNull(source.git())),
+            requireNonNull(source.tag()),
+            !source.skipSubmodules(),
+            draft);
+    String pinned = pin(source);
     if (pinned.equals(UNPINNED)) {
       new SourcePins(project).add(source, commit, console);
     } else if (!pinned.equals(commit)) {

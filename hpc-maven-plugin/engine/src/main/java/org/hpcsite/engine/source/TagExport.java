@@ -73,14 +73,9 @@ record TagExport(Path folder, String commit) {
     origin
         .ask("remote", "get-url", "origin")
         .ifPresent(url -> new Git(draft).run("remote", "set-url", "origin", url));
-    checkOut(draft, commit, checkout);
-  }
-
-  /** Turns a private clone into the files of a commit. */
-  static void checkOut(Path clone, String commit, Path usersCopy) {
-    verbatim(new Git(clone), "checkout", "-q", "--detach", commit);
-    fetchSubmodules(clone, usersCopy);
-    Folders.delete(clone.resolve(".git"));
+    verbatim(new Git(draft), "checkout", "-q", "--detach", commit);
+    fetchSubmodules(draft, checkout);
+    Folders.delete(draft.resolve(".git"));
   }
 
   /** Takes each submodule from the user's copy where that has the commit, else from its address. */
@@ -129,7 +124,7 @@ record TagExport(Path folder, String commit) {
   }
 
   /** Checks out the committed bytes, whatever line endings or hooks the user has configured. */
-  private static void verbatim(Git git, String... arguments) {
+  static void verbatim(Git git, String... arguments) {
     Stream<String> settings =
         Stream.of(
             "-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.hooksPath=/dev/null");

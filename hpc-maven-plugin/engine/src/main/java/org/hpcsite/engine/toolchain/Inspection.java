@@ -3,6 +3,7 @@ package org.hpcsite.engine.toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,17 +28,21 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
 
   /** Inspects a target for a caller who has these variables. */
   public static Inspection of(
-      Target target, Path javaHome, Needs needs, Map<String, String> caller) {
+      Target given, Path javaHome, Needs needs, Map<String, String> caller) {
+    Target target = needs.addedTo(given);
     List<String> names = target.backend().modules();
     ModuleInstallation modules = null;
     if (!names.isEmpty()) {
       if (target.site().moduleSystem() == ModuleSystemKind.NONE) {
         return refused(
-            "the recipe lists modules and says `moduleSystem: none`. Remove one or the other.");
+            given.backend().modules().isEmpty()
+                ? onlyPackagesAsk(needs)
+                : "the recipe lists modules and says `moduleSystem: none`. Remove one or the other.");
       }
       modules = ModuleInstallation.find(target.site().moduleInit(), caller).orElse(null);
       if (modules == null) {
-        return refused(noModuleSystem(target));
+        return refused(
+            given.backend().modules().isEmpty() ? onlyPackagesAsk(needs) : noModuleSystem(target));
       }
     }
     Set<Tool> needed = needs.on(target);
@@ -53,7 +58,14 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
               });
     }
     Survey survey =
-        new Survey(target, Search.of(target, tools, caller), modules, names, tools, false);
+        new Survey(
+            target,
+            Search.of(target, tools, caller),
+            modules,
+            names,
+            needs.modules(),
+            tools,
+            false);
     Inspection found = run(survey, needed, Jdk.identity(javaHome), caller);
     return new Inspection(
         found.lock,
@@ -66,6 +78,12 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
    */
   static Inspection again(Target target, Lock lock, String jdk, Map<String, String> caller) {
     PinnedModules pins = lock.modules();
+    Map<String, String> neededBy = new HashMap<>();
+    for (PinnedModules.Request request : lock.requestedModules()) {
+      if (request.neededBy() != null) {
+        neededBy.put(request.resolved(), request.neededBy());
+      }
+    }
     Survey survey =
         new Survey(
             target,
@@ -74,9 +92,8 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
                 ? null
                 : new ModuleInstallation(
                     ModuleSystem.withId(pins.system()), pins.init(), pins.folders()),
-            pins == null
-                ? List.of()
-                : pins.requested().stream().map(PinnedModules.Request::resolved).toList(),
+            lock.requestedModules().stream().map(PinnedModules.Request::resolved).toList(),
+            neededBy,
             lock.tools().keySet(),
             true);
     return run(survey, Set.of(), jdk, caller);
@@ -118,6 +135,12 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
 
   private static Inspection refused(String problem) {
     return new Inspection(null, List.of(problem));
+  }
+
+  private static String onlyPackagesAsk(Needs needs) {
+    return "hpc.yaml asks for the modules "
+        + String.join(", ", needs.modules().keySet())
+        + ", and there is no module system here. Move them to one of the package's overrides, for the sites that have them.";
   }
 
   private static String noModuleSystem(Target target) {

@@ -29,6 +29,8 @@ public final class Locking {
     Map<Target, Lock> locks = new LinkedHashMap<>();
     List<String> refusals = new ArrayList<>();
     for (Target target : session.targets()) {
+      session.remoteSources().takeBundled();
+      session.remoteSources().fetch(session.source().project().packagesFor(target), console);
       Needs needs = needs(session, target);
       try {
         locks.put(target, Toolchains.resolve(target, session.javaHome(), needs));
@@ -54,6 +56,7 @@ public final class Locking {
     }
     Lock lock = stored.get();
     Toolchains.requireTools(target, lock, needs);
+    Toolchains.requireModules(target, lock, needs);
     Toolchains.verify(target, lock, session.javaHome());
     Toolchains.ignoredVariables(target, lock, System.getenv()).forEach(console::warn);
     return lock;
@@ -62,7 +65,13 @@ public final class Locking {
   /** Returns what the session's project needs to be built for a target. */
   public static Needs needs(SiteSession session, Target target) {
     ProjectSource source = session.source();
-    return Needs.of(source.project(), source.source().folder(), target);
+    return Needs.of(
+        source.project(),
+        pack ->
+            pack.source() == null
+                ? source.source().folder()
+                : session.remoteSources().folder(pack.source()),
+        target);
   }
 
   /** Returns a line for each thing that a lock pins. */

@@ -22,7 +22,9 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
     for (String name : survey.names()) {
       requested.add(
           new PinnedModules.Request(
-              name, sections.find("resolved " + requested.size()).orElse(name)));
+              name,
+              sections.find("resolved " + requested.size()).orElse(name),
+              survey.neededBy().get(name)));
     }
     List<PinnedModules.Loaded> loaded =
         rows().map(row -> new PinnedModules.Loaded(row[0], row[1])).toList();
@@ -86,6 +88,9 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
 
   private String missing(int index) {
     String name = survey.names().get(index);
+    String pack = survey.neededBy().get(name);
+    String place =
+        pack == null ? "your recipe" : "the modules of the package " + pack + " in hpc.yaml";
     ModuleCatalog catalog = ModuleCatalog.parse(sections.text("available " + index), "");
     if (catalog.offers(name)) {
       return "module "
@@ -94,7 +99,9 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
           + installation.system().title()
           + " says:"
           + Sections.quoted(sections.text("said " + index))
-          + "Change the recipe's modules or their order, then run: "
+          + "Change "
+          + (pack == null ? "the recipe's modules" : place)
+          + " or their order, then run: "
           + relock();
     }
     List<String> first = ModuleCatalog.prerequisites(sections.text("spider " + index));
@@ -105,21 +112,27 @@ record ModuleFindings(Survey survey, ModuleInstallation installation, Sections s
           + name
           + " can be loaded only after "
           + String.join(", or after ", first)
-          + ".\nPut that before it in your recipe, then run: "
+          + ".\nPut that before it in "
+          + place
+          + ", then run: "
           + relock();
     }
     String subject = "module " + name + (survey.locked() ? " is gone." : " does not exist here.");
     List<String> nearest = catalog.nearest(name);
     if (nearest.isEmpty()) {
       return subject
-          + " The site has nothing like it, unless another module hides it.\nFind its name with `module avail`, set that in your recipe, then run: "
+          + " The site has nothing like it, unless another module hides it.\nFind its name with `module avail`, set that in "
+          + place
+          + ", then run: "
           + relock();
     }
     String listed = String.join(", ", nearest).replaceFirst(", ([^ ]*)$", " and $1");
     return subject
         + " The site now has "
         + listed
-        + ".\nSet one in your recipe, then run: "
+        + ".\nSet one in "
+        + place
+        + ", then run: "
         + relock();
   }
 

@@ -4,9 +4,14 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hpcsite.lock.Tool;
@@ -14,25 +19,52 @@ import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.Project;
 import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.site.Backend;
 import org.hpcsite.site.Device;
 import org.hpcsite.site.Target;
 
-/** The tools that a build cannot do without. */
-public record Needs(Set<Tool> tools) {
+/**
+ * What a build cannot do without.
+ *
+ * @param modules those that the recipe lacks, in order, each with the first package that asks for
+ *     it
+ */
+public record Needs(Set<Tool> tools, Map<String, String> modules) {
+  private static final Pattern PYTHON_HEADERS =
+      Pattern.compile(
+          "(?im)^\\s*find_package\\s*\\(\\s*(?=[^)]*\\bREQUIRED\\b)(pybind11\\b|Python3?\\b[^)]*\\bDevelopment)");
   private static final Pattern FORTRAN =
       Pattern.compile("(?im)^\\s*(project|enable_language)\\s*\\([^)]*\\bFortran\\b");
+
+  public Needs(Set<Tool> tools) {
+    this(tools, Map.of());
+  }
 
   /** Returns the needs of a C and C++ project that CMake builds. */
   public static Needs cmake() {
     return new Needs(EnumSet.of(Tool.CC, Tool.CXX, Tool.MPICC, Tool.CMAKE));
   }
 
-  /** Returns the needs of the packages that a project, in {@code folder}, builds for a target. */
-  public static Needs of(Project project, Path folder, Target target) {
+  /**
+   * Returns the needs of the packages that a project builds for a target.
+   *
+   * @param sources gives the top of each package's source
+   */
+  public static Needs of(Project project, Function<ProjectPackage, Path> sources, Target target) {
     // Whatever the builders, certification compiles an MPI program.
     Set<Tool> tools = EnumSet.of(Tool.CC, Tool.MPICC);
-    for (ProjectPackage part : project.packages()) {
-      if (!part.builtFor(target.backend().name()) || part.builder() == BuilderKind.MAVEN) {
+    Map<String, String> modules = new LinkedHashMap<>();
+    Set<String> pythons = new HashSet<>();
+    for (ProjectPackage part : project.packagesFor(target)) {
+      tools.addAll(part.tools());
+      part.modules().stream()
+          .filter(name -> !target.backend().modules().contains(name))
+          .forEach(name -> modules.putIfAbsent(name, part.name()));
+      if (part.script() != null && part.script().givesPython() != null) {
+        pythons.add(part.name());
+      }
+      boolean hasPython = !Collections.disjoint(part.needs(), pythons);
+      if (part.builder() == BuilderKind.MAVEN) {
         continue;
       }
       if (part.builder() == BuilderKind.JULIA) {
@@ -45,12 +77,25 @@ public record Needs(Set<Tool> tools) {
       }
       if (part.builder() == BuilderKind.CMAKE) {
         tools.add(Tool.CMAKE);
-        if (enablesFortran(folder.resolve(part.path()).resolve("CMakeLists.txt"))) {
+        String lists = textOf(sources.apply(part).resolve(part.path()).resolve("CMakeLists.txt"));
+        if (FORTRAN.matcher(lists).find()) {
           tools.add(Tool.FC);
+        }
+        if (!hasPython && PYTHON_HEADERS.matcher(lists).find()) {
+          tools.add(Tool.PYTHON);
         }
       }
     }
-    return new Needs(tools);
+    return new Needs(tools, modules);
+  }
+
+  /** Returns the target with these modules after its own. */
+  public Target addedTo(Target target) {
+    Backend backend = target.backend();
+    return new Target(
+        target.site(),
+        backend.withModules(
+            Stream.concat(backend.modules().stream(), modules.keySet().stream()).toList()));
   }
 
   /** Returns these tools, and those that the target's device and recipe call for. */
@@ -66,10 +111,12 @@ public record Needs(Set<Tool> tools) {
     return all;
   }
 
-  private static boolean enablesFortran(Path lists) {
+  private static String textOf(Path lists) {
     try {
       return Files.isRegularFile(lists)
-          && FORTRAN.matcher(Files.readString(lists, StandardCharsets.ISO_8859_1)).find();
+          ? Files.readString(lists, StandardCharsets.ISO_8859_1)
+              .replaceFirst("^\\xEF\\xBB\\xBF", "")
+          : "";
     } catch (IOException e) {
       throw HpcException.cannot("read " + lists, e);
     }

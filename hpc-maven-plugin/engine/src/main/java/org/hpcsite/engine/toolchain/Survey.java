@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param modules null for a target with none
  * @param names the modules to load, in order
+ * @param neededBy for each of those that the recipe does not ask for, the package that does
  * @param locked whether this checks a lock: the names are full ones, and nvcc has been tried before
  */
 record Survey(
@@ -33,6 +34,7 @@ record Survey(
     Search search,
     @Nullable ModuleInstallation modules,
     List<String> names,
+    Map<String, String> neededBy,
     Set<Tool> tools,
     boolean locked) {
   private static final Duration LIMIT = Duration.ofMinutes(10);

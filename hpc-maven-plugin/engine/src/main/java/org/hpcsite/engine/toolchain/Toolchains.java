@@ -139,11 +139,7 @@ public final class Toolchains {
   }
 
   private static void requireSameRecipe(Target target, Lock lock) {
-    PinnedModules modules = lock.modules();
-    List<String> locked =
-        modules == null
-            ? List.of()
-            : modules.requested().stream().map(PinnedModules.Request::name).toList();
+    List<String> locked = modules(lock, false);
     if (!locked.equals(target.backend().modules())) {
       throw new HpcException(
           target.label()
@@ -156,6 +152,29 @@ public final class Toolchains {
               + ", then install again.");
     }
     requireTools(target, lock, new Needs(Set.of()));
+  }
+
+  /** Throws if the project's packages have come to ask for other modules than the lock pins. */
+  public static void requireModules(Target target, Lock lock, Needs needs) {
+    List<String> asked = List.copyOf(needs.modules().keySet());
+    if (!asked.equals(modules(lock, true))) {
+      throw new HpcException(
+          target.label()
+              + ": the packages of hpc.yaml load the modules "
+              + asked
+              + ", and the lock was made for "
+              + modules(lock, true)
+              + ".\nTo follow hpc.yaml, run: "
+              + EnvironmentSteps.relockCommand(target)
+              + ", then install again.");
+    }
+  }
+
+  private static List<String> modules(Lock lock, boolean ofPackages) {
+    return lock.requestedModules().stream()
+        .filter(request -> (request.neededBy() != null) == ofPackages)
+        .map(PinnedModules.Request::name)
+        .toList();
   }
 
   private static Lock accepted(Target target, Inspection inspection) {

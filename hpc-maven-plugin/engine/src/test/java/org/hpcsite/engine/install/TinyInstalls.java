@@ -56,7 +56,7 @@ public final class TinyInstalls {
     StageFolder stage = new StageFolder(work.stage(UUID.randomUUID().toString()));
     AtomicFiles.write(
         stage.source().resolve("hpc.yaml"),
-        "format: 1\nname: tiny\npackages: [{name: tiny, builder: cmake}]\n");
+        "format: 1\nname: tiny\npackages: [{name: tiny, builder: script}]\n");
     Path tree = store.build(key);
     List<String> copy = List.of("install", "-D", "/bin/echo", tree.resolve("bin/tiny").toString());
     return new InstallPlan(
@@ -85,6 +85,7 @@ public final class TinyInstalls {
                 key,
                 null,
                 SourceView.ALL,
+                false,
                 null,
                 Map.of(),
                 List.of(BuildStep.of("tiny", "Copying", copy)))),

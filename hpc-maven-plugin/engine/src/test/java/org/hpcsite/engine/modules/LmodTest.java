@@ -24,7 +24,7 @@ class LmodTest extends ModuleSystemContract {
   @Test
   void aShortenedVersionIsPinnedInFull() {
     assertThat(bench.lock(target("2024, OpenMPI/5.0.3")).modules().requested())
-        .contains(new PinnedModules.Request("OpenMPI/5.0.3", "OpenMPI/5.0.3-GCC-13.3.0"));
+        .contains(new PinnedModules.Request("OpenMPI/5.0.3", "OpenMPI/5.0.3-GCC-13.3.0", null));
   }
 
   @Test

@@ -1,0 +1,66 @@
+package org.hpcsite.engine.install;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.toolchain.Needs;
+import org.hpcsite.engine.toolchain.Toolchains;
+import org.hpcsite.engine.toolchain.Workbench;
+import org.hpcsite.lock.Lock;
+import org.hpcsite.site.Recipes;
+import org.hpcsite.site.Target;
+
+/** Plans and builds a project's trees in this process, with the machine's tools and no Maven. */
+final class Builds {
+  private static final Lock LOCK =
+      Toolchains.resolve(
+          Recipes.builtIn("local").target("cpu"),
+          Workbench.JDK,
+          Needs.cmake(),
+          Map.of("PATH", "/usr/bin:/bin"));
+
+  final Workbench project;
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
+  Builds(Path folder) {
+    project = new Workbench(folder);
+  }
+
+  /** Writes an hpc.yaml with these keys. */
+  void describe(String keys) {
+    project.write("hpc.yaml", "format: 1\nname: demo\nversion: 1.0.0\n" + keys);
+  }
+
+  InstallPlan plan(String site, String backend, Lock lock) {
+    SiteSession session = project.session(site, backend);
+    Target target = session.targets().get(0);
+    InstallPlanner planner = new InstallPlanner(session, new InstallOptions(false, false, null));
+    InstallPlan plan = planner.plan(Wanted.of(session, target, lock), planner.allocation(target));
+    session.source().source().captureTo(plan.stageFolder().source());
+    return plan;
+  }
+
+  /** Returns the new tree. */
+  Path build() {
+    printed.reset();
+    InstallPlan plan = plan("local", "cpu", LOCK);
+    new TreeBuild(plan, Console.printingTo(new PrintStream(printed, true, UTF_8))).run();
+    return Path.of(plan.folder());
+  }
+
+  /** Returns what the last build printed. */
+  String said() {
+    return printed.toString(UTF_8);
+  }
+
+  static String output(Path program) {
+    return Processes.output(Command.of(program.toString())).strip();
+  }
+}

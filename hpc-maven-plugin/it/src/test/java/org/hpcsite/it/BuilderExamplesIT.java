@@ -1,0 +1,36 @@
+package org.hpcsite.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.hpcsite.replica.Replica;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples of the cmake and script builders, as a user gets them. */
+class BuilderExamplesIT {
+  @TempDir Path base;
+
+  @Test
+  void twoCmakePackagesAreTestedAndCertifiedOnACluster() {
+    try (Replica replica = Replica.start("ruche")) {
+      Sandbox user = Sandbox.withExample(base, "cmake-pi").on(replica);
+
+      user.mvn("hpc:install", "hpc:certify", "-Dsite=ruche")
+          .succeeded()
+          .said("Testing pi", "CERTIFIED")
+          .neverSaid("hold a path of the store");
+
+      assertThat(user.onlyTree().manifest().commands().keySet())
+          .containsExactly("quadrature", "pi");
+    }
+  }
+
+  @Test
+  void scriptIsCertified() {
+    Sandbox.withExample(base, "script-primes")
+        .mvn("hpc:install", "hpc:certify")
+        .succeeded()
+        .said("CERTIFIED");
+  }
+}
