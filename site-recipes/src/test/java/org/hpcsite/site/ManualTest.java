@@ -36,6 +36,17 @@ class ManualTest {
   }
 
   @Test
+  void theProjectsOfTheBuildersPageLoad() throws IOException {
+    List<String> projects =
+        examples("builders.md").stream().filter(text -> text.startsWith("format")).toList();
+    assertThat(projects).hasSize(2);
+    for (String project : projects) {
+      assertThat(Project.read(Files.writeString(folder.resolve("hpc.yaml"), project)).packages())
+          .isNotEmpty();
+    }
+  }
+
+  @Test
   void theManualNamesEveryKeyOfARecipe() throws IOException {
     String manual = Files.readString(Path.of("../docs/recipes.md"));
     List<String> keys = new ArrayList<>();

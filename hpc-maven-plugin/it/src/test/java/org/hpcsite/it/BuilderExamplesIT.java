@@ -16,10 +16,11 @@ class BuilderExamplesIT {
     try (Replica replica = Replica.start("ruche")) {
       Sandbox user = Sandbox.withExample(base, "cmake-pi").on(replica);
 
-      user.mvn("hpc:install", "hpc:certify", "-Dsite=ruche")
+      Page.of("docs/install.md")
+          .follow("On a cluster", user, "snellius", "ruche")
           .succeeded()
           .said("Testing pi", "CERTIFIED")
-          .neverSaid("hold a path of the store");
+          .neverSaid("hold a path of the store", "hpc_enter");
 
       assertThat(user.onlyTree().manifest().commands().keySet())
           .containsExactly("quadrature", "pi");
@@ -28,8 +29,8 @@ class BuilderExamplesIT {
 
   @Test
   void scriptIsCertified() {
-    Sandbox.withExample(base, "script-primes")
-        .mvn("hpc:install", "hpc:certify")
+    Page.of("docs/install.md")
+        .follow("On a workstation", Sandbox.withExample(base, "script-primes"))
         .succeeded()
         .said("CERTIFIED");
   }

@@ -31,6 +31,15 @@ class BundleIT {
         "hpc.yaml",
         "packages:",
         "memberProject: member\npackages:\n  - {name: gauge, builder: maven, path: .}");
+    AtomicFiles.write(base.resolve("upstream/build.sh"), "echo fetched > \"$PREFIX/note\"\n");
+    author
+        .shell(
+            "cd ../upstream && git init -q . && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a && git tag v1")
+        .succeeded();
+    author.edit(
+        "hpc.yaml",
+        "checks:",
+        "  - {name: note, builder: script, source: {git: ../upstream, tag: v1}}\nchecks:\n  - {name: note, command: [sh, -c, 'cat \"$HPC_TREE/note\"'], prints: fetched}");
     author.edit("member/pom.xml", "gauge.version", "heat.version");
     author.commitAndTag("v1.2.0");
     author.edit("about.c", "heat, built", "edited after the tag");

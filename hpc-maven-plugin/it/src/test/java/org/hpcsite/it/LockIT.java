@@ -41,7 +41,8 @@ class LockIT {
       user.mvn("hpc:install", "-Dsite=snellius")
           .refused()
           .said(drift, "mvn hpc:lock -Dsite=snellius -Dbackend=cpu");
-      user.mvn("hpc:lock", "hpc:install", "hpc:doctor", "-Dsite=snellius")
+      Page.of("docs/locks.md")
+          .follow("When the site changes", user)
           .succeeded()
           .said("changed " + drift, "Installed heat-", "snellius: problems 0");
       // JUnit would warn of each link in it.

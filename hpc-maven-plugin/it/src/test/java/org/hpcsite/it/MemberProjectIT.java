@@ -41,6 +41,12 @@ class MemberProjectIT {
         .said("Installed gauge-")
         .neverSaid("Putting Maven", CAPTURE, REPLAY);
 
+    user.edit("hpc.yaml", "packages:", "environment: {GAUGE: on}\npackages:");
+    user.mvn("hpc:install")
+        .succeeded()
+        .said("Reusing the jars", "Installed gauge-")
+        .neverSaid("Building the jars");
+
     user.edit(SOURCE, "return 1", "return -2");
     Run broken = user.mvn("hpc:install");
     assertThat(broken.exitCode()).isNotZero();
