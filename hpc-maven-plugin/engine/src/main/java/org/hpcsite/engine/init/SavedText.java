@@ -50,7 +50,7 @@ final class SavedText {
     String text =
         new String(bytes, wide ? StandardCharsets.UTF_16 : UTF_8)
             .replaceAll("[\ufeff\u200b\u001a]", "")
-            .replaceAll("\r*+\n|\r", "\n");
+            .replaceAll("\r{0,2}\n|\r", "\n");
     if (text.chars().filter(c -> c == 0 || c == STRAY).count() > text.length() / 4
         || text.lines().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
       throw new HpcException(

@@ -35,6 +35,7 @@ record ScriptLaunch(Statement statement, List<Word> words) {
     // Whatever is given Slurm's count of tasks with -n is a launcher, whatever its name.
     boolean launches =
         !rest.isEmpty()
+            && !rest.get(0).start().contains("{")
             && (rest.get(0).is(KNOWN)
                 || (rest.size() > 3
                     && rest.get(0).is("(?!(head|tail|echo|seq|xargs)$)[\\w./-]+")

@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Splits a job script into its directives and its simple commands. It runs nothing. */
 final class ShellScript {
   private static final Pattern CONTINUATION = Pattern.compile("\\\\[ \t]*+\n");
   private static final Pattern REDIRECTION =
       Pattern.compile("\\d?(?:<<<|<<-?|&>>?|[<>]&|>>|[<>])[ \t]*+");
+
+  private static final Pattern SPACES = Pattern.compile("[\\s\u00a0]+");
 
   /** Each costs a scan to the end of the text. */
   private static final int MOST_UNCLOSED = 20;
@@ -31,7 +34,13 @@ final class ShellScript {
 
   ShellScript(String saved) {
     // A script that was copied from a manual is indented as a whole.
-    text = saved.stripTrailing().stripIndent() + "\n";
+    String first = saved.lines().filter(each -> !each.isBlank()).findFirst().orElse("");
+    String indent = first.substring(0, first.length() - first.stripLeading().length());
+    text =
+        saved
+            .lines()
+            .map(each -> each.startsWith(indent) ? each.substring(indent.length()) : each)
+            .collect(Collectors.joining("\n", "", "\n"));
     while (at < text.length()) {
       step();
     }
@@ -124,14 +133,14 @@ final class ShellScript {
     if (!text.startsWith("#SBATCH", first)) {
       return;
     }
-    StringBuilder directive = new StringBuilder(text.substring(first, at));
-    while (text.charAt(at - 1) == '\\' && at + 1 < text.length()) {
+    StringBuilder directive = new StringBuilder(text.substring(first, at).stripTrailing());
+    while (directive.charAt(directive.length() - 1) == '\\' && at + 1 < text.length()) {
       directive.setLength(directive.length() - 1);
       String next = text.substring(at + 1, text.indexOf('\n', at + 1));
       if (!next.matches("(?s)\\s*+#?\\s*+-.*")) {
         break;
       }
-      directive.append(' ').append(next.replaceFirst("^\\s*#?", ""));
+      directive.append(' ').append(next.replaceFirst("^\\s*#?", "").stripTrailing());
       at += next.length() + 1;
     }
     boolean ignored = !commands.isEmpty() || (first > 0 && text.charAt(first - 1) != '\n');
@@ -161,7 +170,7 @@ final class ShellScript {
       commands.add(
           new Statement(
               lineOf(start),
-              shown.replaceAll("[\\s\u00a0]+", " ").strip(),
+              SPACES.matcher(shown).replaceAll(" ").strip(),
               List.copyOf(words.subList(keywords, words.size())),
               blocks + subshells > 0 || afterTest));
     }

@@ -2,8 +2,11 @@ package org.hpcsite.engine.init;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.hpcsite.site.EnvironmentEntry.Part;
 import org.hpcsite.yaml.Key;
 
@@ -13,6 +16,9 @@ import org.hpcsite.yaml.Key;
  * @param opaque whether some of it cannot be known without running the script
  */
 record Word(List<Part> parts, boolean opaque) {
+  /** Each word of a script meets the same few patterns. */
+  private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
+
   /** Joins neighbouring pieces of text. */
   Word {
     List<Part> joined = new ArrayList<>();
@@ -46,11 +52,15 @@ record Word(List<Part> parts, boolean opaque) {
   /** Returns the whole word, if it is fixed text that fits on a line. */
   Optional<String> text() {
     return Optional.of(start())
-        .filter(text -> !opaque && parts.size() == 1 && text.matches(Key.LINE));
+        .filter(text -> !opaque && parts.size() == 1 && matches(text, Key.LINE));
   }
 
   boolean is(String pattern) {
-    return text().filter(text -> text.matches(pattern)).isPresent();
+    return text().filter(text -> matches(text, pattern)).isPresent();
+  }
+
+  private static boolean matches(String text, String pattern) {
+    return COMPILED.computeIfAbsent(pattern, Pattern::compile).matcher(text).matches();
   }
 
   /** Returns what follows some characters of {@link #start}. */

@@ -1,0 +1,6 @@
+# A project that knows nothing of hpcsite: no hpc.yaml, no POM, not even an install rule. See docs/init.md.
+cmake_minimum_required(VERSION 3.16)
+project(pi LANGUAGES C)
+find_package(MPI REQUIRED)
+add_executable(pi pi.c)
+target_link_libraries(pi PRIVATE MPI::MPI_C m)
