@@ -1,8 +1,43 @@
 package org.hpcsite.project;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.hpcsite.yaml.Key;
+import org.hpcsite.yaml.Mistakes;
 
-/** What a julia package installs. */
+/** What a julia package installs, besides its environment. */
 public record JuliaSettings(
-    @Key(value = "Packages that must load.", single = true) List<String> imports) {}
+    @Key(
+            value = "Commands for the tree's bin/, each with the script that it runs.",
+            keys = "(?!julia$)" + Key.NAME,
+            keysExpect = "a command's name other than julia",
+            pattern = ProjectPackage.INSIDE,
+            expects = "a file inside the package's folder, written with / and without ..")
+        Map<String, String> commands,
+    @Key(
+            value =
+                "Julia's options for those commands. The depot is precompiled with and without them.",
+            single = true,
+            pattern = "-[^\\x00-\\x1f\\x7f]+",
+            expects = "an option such as --check-bounds=no")
+        List<String> flags) {
+
+  /** Returns a package's settings, which are all empty if it states none. */
+  public static JuliaSettings of(ProjectPackage pack) {
+    return Objects.requireNonNullElse(pack.julia(), new JuliaSettings(Map.of(), List.of()));
+  }
+
+  /** A julia package's options are preferences. */
+  static void checkOptions(Map<String, String> options, Mistakes mistakes, Object... path) {
+    for (String name : options.keySet()) {
+      if (!name.matches("\\w+\\.[\\w-]+")) {
+        mistakes.add(
+            "a julia package's options are preferences, and \""
+                + name
+                + "\" names none. Write PACKAGE.KEY, as in CUDA.default_memory.",
+            path);
+      }
+    }
+  }
+}

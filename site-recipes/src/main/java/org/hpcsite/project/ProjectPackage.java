@@ -40,7 +40,7 @@ public record ProjectPackage(
             expects = INSIDE_IN_WORDS)
         List<String> inputs,
     @Key(
-            "Options for the builder: CMake's cache variables, Maven's properties, a script's variables.")
+            "Options for the builder: CMake's cache variables, Maven's properties, a Python backend's settings, Julia's preferences, a script's variables.")
         Map<String, String> options,
     @Key(
             value = "Modules to load and lock, after the recipe's.",
@@ -115,6 +115,12 @@ public record ProjectPackage(
     checkSettings(script, BuilderKind.SCRIPT, mistakes);
     if (source != null && !inputs.isEmpty()) {
       mistakes.add("a fetched package sees no file of the project. Remove its inputs.", "inputs");
+    }
+    if (builder == BuilderKind.JULIA) {
+      JuliaSettings.checkOptions(options, mistakes, "options");
+      for (int i = 0; i < overrides.size(); i++) {
+        JuliaSettings.checkOptions(overrides.get(i).options(), mistakes, "overrides", i, "options");
+      }
     }
     if (builder == BuilderKind.SCRIPT) {
       checkVariables(options, mistakes, "options");

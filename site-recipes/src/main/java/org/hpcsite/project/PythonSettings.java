@@ -1,8 +1,59 @@
 package org.hpcsite.project;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.hpcsite.yaml.Key;
 
-/** What a python package installs. */
+/** What a python package installs, besides what its own metadata asks for. */
 public record PythonSettings(
-    @Key(value = "Modules that must import.", single = true) List<String> imports) {}
+    @Key(value = "The package's extras to install.", single = true, pattern = Key.NAME)
+        List<String> extras,
+    @Key(
+            value = "More distributions to install, such as matplotlib or numpy>=1.26.",
+            single = true,
+            pattern = "[A-Za-z0-9][^\\x00-\\x1f\\x7f]*",
+            expects = "a requirement such as numpy>=1.26")
+        List<String> requirements,
+    @Key(
+            value =
+                "Dependencies to build from source with the locked toolchain, as mpi4py always is.",
+            single = true,
+            pattern = Key.NAME)
+        List<String> fromSource,
+    @Key(
+            value = "Variables for the build of the package and of its fromSource.",
+            keys = Key.VARIABLE)
+        Map<String, String> environment,
+    @Key(
+            value =
+                "Modules that must import with no deprecation warning. Default: the package's top-level ones.",
+            single = true,
+            pattern = "[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*",
+            expects = "a module's name, such as mpi4py.MPI")
+        List<String> imports) {
+
+  /** Its public wheels are built against another MPI than the site's. */
+  private static final String ALWAYS_FROM_SOURCE = "mpi4py";
+
+  /** Returns a package's settings, which are all empty if it states none. */
+  public static PythonSettings of(ProjectPackage pack) {
+    return Objects.requireNonNullElse(
+        pack.python(), new PythonSettings(List.of(), List.of(), List.of(), Map.of(), List.of()));
+  }
+
+  /**
+   * Returns what these packages build from source, each with the variables of whichever names it.
+   */
+  public static Map<String, Map<String, String>> sourceBuilds(List<ProjectPackage> packages) {
+    Map<String, Map<String, String>> builds = new TreeMap<>(Map.of(ALWAYS_FROM_SOURCE, Map.of()));
+    for (ProjectPackage pack : packages) {
+      for (String name : of(pack).fromSource) {
+        builds.put(name.toLowerCase(Locale.ROOT).replaceAll("[-_.]+", "-"), of(pack).environment);
+      }
+    }
+    return builds;
+  }
+}

@@ -46,6 +46,10 @@ public record Manifest(
     Map<String, String> portable,
     Map<String, String> artifacts) {
   public static final String FILE_NAME = "manifest.json";
+
+  /** The folder of a build that holds its Python wheels, if it has any. */
+  public static final String WHEELHOUSE = "wheelhouse";
+
   public static final String TREE = "{tree}";
   public static final VersionedFile<Manifest> FILE =
       new VersionedFile<>(
@@ -85,7 +89,11 @@ public record Manifest(
 
   /** These describe one build, or hold its paths and times. */
   static boolean isExempt(String name) {
-    return name.equals("env.sh") || name.equals(BillOfMaterials.FILE_NAME) || name.endsWith(".jsa");
+    return name.equals("env.sh")
+        || name.equals(BillOfMaterials.FILE_NAME)
+        || name.endsWith(".jsa")
+        || name.endsWith(".pyc")
+        || name.startsWith("julia/depot/compiled/");
   }
 
   private static List<String> compare(Map<String, String> expected, Map<String, String> found) {

@@ -32,6 +32,15 @@ public record Publisher(Store store) {
     refuseChangedRelease(manifest, conflicts);
     refuseChangedDependency(manifest, conflicts);
     repository.add(staged);
+    if (Files.isDirectory(build.folder().resolve(Manifest.WHEELHOUSE))) {
+      // By way of the tree's link, so that the two change as one.
+      Path wheelhouse = store.wheelhouse(build.name());
+      AtomicFiles.link(
+          wheelhouse,
+          Folders.parent(wheelhouse)
+              .relativize(store.link(build.name()))
+              .resolve(Manifest.WHEELHOUSE));
+    }
     AtomicFiles.link(store.link(build.name()), Path.of(Store.BUILDS, build.key()));
   }
 
@@ -40,6 +49,7 @@ public record Publisher(Store store) {
     if (tree.manifest().source().isRelease()) {
       Manifest.FILE.write(store.prunedReleases().resolve(tree.name() + ".json"), tree.manifest());
     }
+    Folders.delete(store.wheelhouse(tree.name()));
     Folders.delete(store.link(tree.name()));
   }
 

@@ -79,6 +79,11 @@ public record Store(Path root) {
     return root.resolve("repository");
   }
 
+  /** Returns the link to a tree's Python wheels. */
+  public Path wheelhouse(TreeName name) {
+    return root.resolve("wheelhouse").resolve(name.toString());
+  }
+
   public Path modules() {
     return root.resolve("modules");
   }

@@ -2,14 +2,16 @@ package org.hpcsite.maven;
 
 import org.apache.maven.plugins.annotations.Mojo;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.DependencyLocks;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.toolchain.Locking;
 
-/** Resolves each backend's modules and tools, and pins them in a file to commit. */
+/** Resolves each backend's modules, tools and dependencies, and pins them in files to commit. */
 @Mojo(name = "lock", aggregator = true, requiresProject = false, threadSafe = true)
 public final class LockMojo extends SiteMojo {
   @Override
   void run(SiteSession session, Console console) {
     Locking.run(session, console);
+    new DependencyLocks(session, console).renew();
   }
 }

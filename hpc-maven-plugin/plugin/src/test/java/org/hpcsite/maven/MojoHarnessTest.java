@@ -79,12 +79,12 @@ class MojoHarnessTest {
   @InjectMojo(goal = "plan")
   @MojoParameter(name = "site", value = "local")
   @MojoParameter(name = "root", value = "store")
-  void reservedBuilderIsRefusedByName(PlanMojo mojo) {
+  void aPackageWithoutItsBuildersFileIsRefused(PlanMojo mojo) {
     AtomicFiles.write(
         project.resolve("hpc.yaml"),
         "format: 1\nname: a\nversion: 1.0\npackages: [{name: a, builder: julia}]\n");
 
-    assertRefused(mojo, "asks for the builder julia");
+    assertRefused(mojo, "needs Project.toml");
   }
 
   @Test

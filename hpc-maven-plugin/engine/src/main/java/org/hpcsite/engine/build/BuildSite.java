@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *     toolchain are. It is empty for a release, for -Dhpc.fresh and after a failure.
  * @param usesTree whether it needs a package that the job builds
  * @param python the one from the last of the package's needs that gives one
+ * @param packages all of the tree's, in the order of building
  */
 public record BuildSite(
     Target target,
@@ -33,7 +34,18 @@ public record BuildSite(
     StageFolder stage,
     Path kept,
     boolean usesTree,
-    @Nullable TreePython python) {
+    @Nullable TreePython python,
+    List<ProjectPackage> packages) {
+
+  /** Returns the tree's packages that have this one's builder, itself among them. */
+  public List<ProjectPackage> siblings(ProjectPackage pack) {
+    return packages.stream().filter(other -> other.builder() == pack.builder()).toList();
+  }
+
+  public boolean isLastSibling(ProjectPackage pack) {
+    List<ProjectPackage> siblings = siblings(pack);
+    return siblings.get(siblings.size() - 1).name().equals(pack.name());
+  }
 
   /** Returns the top of the package's own copy of the source. */
   public Path sourceRootOf(ProjectPackage pack) {

@@ -17,6 +17,11 @@ public interface Builder {
   /** Returns the file that the package must have in its folder, if there is one. */
   Optional<String> buildFile(ProjectPackage pack);
 
+  /** Returns what locks and downloads its packages' dependencies, if they come from a registry. */
+  default Optional<Dependencies> dependencies() {
+    return Optional.empty();
+  }
+
   /** Does the login node's half. */
   default void stage(ProjectPackage pack, Stage stage) {}
 

@@ -1,6 +1,8 @@
 package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
+import java.util.Locale;
+import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.ProjectPackage;
 
 /** The folder in which the login node leaves all that an install job needs. */
@@ -18,6 +20,16 @@ public record StageFolder(Path folder) {
   /** Holds what a package's builder leaves for its half in the job. */
   public Path filesOf(ProjectPackage pack) {
     return folder.resolve("packages").resolve(pack.name());
+  }
+
+  /** Returns the lock of a builder's {@link Dependencies}. */
+  public Path lockOf(BuilderKind kind) {
+    return Path.of(downloadsOf(kind) + ".json");
+  }
+
+  /** Holds a link to each folder that was downloaded for that lock. */
+  public Path downloadsOf(BuilderKind kind) {
+    return folder.resolve("dependencies").resolve(kind.name().toLowerCase(Locale.ROOT));
   }
 
   /** Holds the artifacts to publish, in the layout of a Maven repository. */

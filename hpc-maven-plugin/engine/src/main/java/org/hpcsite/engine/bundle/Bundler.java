@@ -13,6 +13,7 @@ import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.install.Builders;
+import org.hpcsite.engine.install.DependencyLocks;
 import org.hpcsite.engine.members.Kit;
 import org.hpcsite.engine.members.MemberProject;
 import org.hpcsite.engine.process.Command;
@@ -99,6 +100,7 @@ public final class Bundler {
         .map(ProjectPackage::source)
         .filter(Objects::nonNull)
         .forEach(fetched -> remote.copy(fetched, bundle.downloads()));
+    new DependencyLocks(session, console).bundle(bundle.downloads());
     Kit kit = Kit.provide(session, console);
     Path artifacts = scratch.resolve("artifacts");
     resolveBuilds(kit).forEach(resolved -> resolved.copyTo(artifacts, "The build"));

@@ -1,12 +1,12 @@
 package org.hpcsite.engine.install;
 
-import java.util.Locale;
 import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.build.CmakeBuilder;
 import org.hpcsite.engine.build.MavenBuilder;
 import org.hpcsite.engine.build.ScriptBuilder;
 import org.hpcsite.engine.host.Host;
-import org.hpcsite.problem.HpcException;
+import org.hpcsite.engine.julia.JuliaBuilder;
+import org.hpcsite.engine.python.PythonBuilder;
 import org.hpcsite.project.ProjectPackage;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +23,9 @@ public final class Builders {
     return switch (pack.builder()) {
       case MAVEN -> maven;
       case CMAKE -> new CmakeBuilder();
+      case PYTHON -> new PythonBuilder();
+      case JULIA -> new JuliaBuilder();
       case SCRIPT -> new ScriptBuilder();
-      case PYTHON, JULIA ->
-          throw new HpcException(
-              "The package "
-                  + pack.name()
-                  + " asks for the builder "
-                  + pack.builder().name().toLowerCase(Locale.ROOT)
-                  + ", which this hpcsite does not have. Use cmake or maven.");
     };
   }
 }

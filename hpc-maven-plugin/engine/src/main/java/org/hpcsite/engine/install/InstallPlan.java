@@ -78,7 +78,13 @@ public record InstallPlan(
 
   BuildSite siteOf(PlannedPackage pack) {
     return pack.site(
-        target, lock, Path.of(buildFolder), Path.of(folder), Path.of(javaHeaders), stageFolder());
+        target,
+        lock,
+        Path.of(buildFolder),
+        Path.of(folder),
+        Path.of(javaHeaders),
+        stageFolder(),
+        packages.stream().map(PlannedPackage::pack).toList());
   }
 
   Store store() {

@@ -71,7 +71,15 @@ final class InstallPlanner {
         new PackagePlanner(session, builders)
             .plan(
                 wanted,
-                pack -> pack.site(target, wanted.lock(), buildFolder, tree, javaHeaders, stage));
+                pack ->
+                    pack.site(
+                        target,
+                        wanted.lock(),
+                        buildFolder,
+                        tree,
+                        javaHeaders,
+                        stage,
+                        source.packages(target)));
     Map<String, String> environment = new LinkedHashMap<>();
     packages.forEach(pack -> environment.putAll(pack.variables()));
     environment.putAll(source.project().environment());

@@ -23,6 +23,7 @@ import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Target;
@@ -111,7 +112,9 @@ public final class Installer {
     Allocation allocation = planner.allocation(target);
     session.remoteSources().takeBundled();
     session.remoteSources().fetch(session.source().packages(target), console);
-    Wanted wanted = Wanted.of(session, target, Locking.current(session, target, console));
+    Lock lock = Locking.current(session, target, console);
+    new DependencyLocks(session, console).provide(target, lock);
+    Wanted wanted = Wanted.of(session, target, lock);
     asked.add(wanted);
     if (!options.fresh() && !options.verify() && isInstalled(wanted)) {
       console.info(
@@ -192,6 +195,7 @@ public final class Installer {
     Folders.delete(folder.folder());
     AtomicFiles.write(plan.log(), "");
     session.source().source().captureTo(folder.source());
+    new DependencyLocks(session, console).stage(plan.target(), plan.lock(), folder);
     Path script = scratch.resolve(".env-" + plan.tree().backend() + ".sh");
     AtomicFiles.write(script, EnvironmentScript.render(plan.target(), plan.lock()));
     Stage.Toolchain toolchain = new Stage.Toolchain(plan.target(), plan.lock(), script);

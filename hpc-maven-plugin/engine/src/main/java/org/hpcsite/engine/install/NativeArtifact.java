@@ -17,7 +17,11 @@ final class NativeArtifact {
   private NativeArtifact() {}
 
   static void stage(InstallPlan plan, Path tree) {
-    List<String> files = NativeJar.nativeFiles(tree);
+    // Python's extensions are published as wheels.
+    List<String> files =
+        NativeJar.nativeFiles(tree).stream()
+            .filter(name -> !name.contains("/site-packages/"))
+            .toList();
     if (files.isEmpty()) {
       return;
     }

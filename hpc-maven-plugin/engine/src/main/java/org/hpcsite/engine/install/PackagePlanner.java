@@ -45,6 +45,9 @@ record PackagePlanner(SiteSession session, Builders builders) {
                   Wanted.LAYOUT,
                   Wanted.toolchainDigest(wanted.target(), wanted.lock()),
                   Json.text(pack)));
+      if (builder.dependencies().isPresent()) {
+        setup.addAll(DependencyLocks.digests(session, wanted.target()));
+      }
       List<String> jars = new ArrayList<>();
       TreePython python = null;
       for (String need : pack.needs()) {

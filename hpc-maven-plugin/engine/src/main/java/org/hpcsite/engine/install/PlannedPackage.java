@@ -34,8 +34,15 @@ public record PlannedPackage(
     List<BuildStep> steps) {
 
   BuildSite site(
-      Target target, Lock lock, Path folder, Path tree, Path javaHeaders, StageFolder stage) {
+      Target target,
+      Lock lock,
+      Path folder,
+      Path tree,
+      Path javaHeaders,
+      StageFolder stage,
+      List<ProjectPackage> packages) {
     Path kept = folder.resolve("kept").resolve(pack.name()).resolve(key);
-    return new BuildSite(target, lock, folder, tree, javaHeaders, stage, kept, usesTree, python);
+    return new BuildSite(
+        target, lock, folder, tree, javaHeaders, stage, kept, usesTree, python, packages);
   }
 }

@@ -32,6 +32,7 @@ public record Wanted(Target target, Lock lock, TreeName tree, String inputs) {
         .map(ProjectPackage::source)
         .filter(Objects::nonNull)
         .forEach(remote -> parts.add(session.remoteSources().identity(remote)));
+    parts.addAll(DependencyLocks.digests(session, target));
     String hash = Sha256.ofAll(parts);
     String version =
         source.identity().isRelease()

@@ -61,17 +61,18 @@ public final class LockFiles {
     try {
       return read(projectFolder, target);
     } catch (HpcException e) {
-      if (hasNewerFormat(path(projectFolder, target))) {
+      if (hasNewerFormat(path(projectFolder, target), FILE)) {
         throw e;
       }
       return Optional.empty();
     }
   }
 
-  private static boolean hasNewerFormat(Path file) {
+  /** Returns whether a file says that it is newer than its kind, however damaged it is. */
+  public static boolean hasNewerFormat(Path file, VersionedFile<?> kind) {
     try {
       Matcher format = FORMAT.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
-      return format.find() && Integer.parseInt(format.group(1)) > FILE.format();
+      return format.find() && Integer.parseInt(format.group(1)) > kind.format();
     } catch (IOException e) {
       throw HpcException.cannot("read " + file, e);
     }

@@ -116,7 +116,7 @@ END
 hpc_python_identity() {
   "$1" -I - <<'END'
 import importlib.util, os, platform, sys, sysconfig
-header = os.path.join(sysconfig.get_config_var("INCLUDEPY"), "Python.h")
+header = os.path.join(sysconfig.get_path("include", "posix_prefix"), "Python.h")
 lacks = ["It has no %s module." % m for m in ("venv", "ensurepip") if not importlib.util.find_spec(m)]
 if not os.path.isfile(header):
     lacks.append("It has no headers: %s does not exist." % header)
@@ -188,7 +188,7 @@ hpc_tool() {
       ;;
     python)
       hpc_ask "$1 version" hpc_python_identity "$hpc_path"
-      hpc_ask "$1 detail" "$hpc_path" -I -c 'import sysconfig; print(sysconfig.get_config_var("INCLUDEPY"))'
+      hpc_ask "$1 detail" "$hpc_path" -I -c 'import sysconfig; print(sysconfig.get_path("include", "posix_prefix"))'
       ;;
     cmake | julia) hpc_ask "$1 version" "$hpc_path" --version ;;
   esac
