@@ -18,7 +18,7 @@ checks:
   - {name: the locked MPI and our library, file: bin/pi, links: [mpi, libquadrature]}
 
 smoke:
-  - name: the area under a curve
+  - name: area
     command: [pi]
     ranks: [1, 3]
     values:

@@ -15,7 +15,7 @@ checks:
   - {name: the locked MPI, file: bin/primes, links: mpi}
 
 smoke:
-  - name: the primes below 100000
+  - name: count
     command: [primes, 100000]
     ranks: [1, 2]
     values:
