@@ -3,8 +3,10 @@ package org.hpcsite.engine.init;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,12 +33,19 @@ final class PythonImport {
     String name = about.path("name").asText();
     ProjectDraft project = new ProjectDraft(file, path, name, BuilderKind.PYTHON);
     project.version(about.path("version").asText());
-    Draft python = project.pack().in("python");
+
     Optional<String> module = module(Folders.parent(file), name);
-    module.ifPresent(
-        found -> python.guess("imports", List.of(found), "the module that the package installs."));
-    boolean mpi =
-        Pattern.compile("(?i)\"mpi4py\\b").matcher(about.path("dependencies").toString()).find();
+    boolean required = namesMpi(about.path("dependencies"));
+    Optional<String> extra =
+        about.path("optional-dependencies").properties().stream()
+            .filter(
+                named ->
+                    !required && named.getKey().matches(Key.NAME) && namesMpi(named.getValue()))
+            .min(Comparator.comparingInt(named -> named.getValue().size()))
+            .map(Map.Entry::getKey);
+    extra.ifPresent(
+        found -> project.pack().in("python").guess("extras", List.of(found), "it brings mpi4py."));
+    boolean mpi = required || extra.isPresent();
 
     Optional<List<String>> command =
         about.path("scripts").properties().stream()
@@ -61,7 +70,13 @@ final class PythonImport {
     return project;
   }
 
-  /** Returns the module that is named like the project, or else the only package in its folders. */
+  private static boolean namesMpi(JsonNode requirements) {
+    return Pattern.compile("(?i)\"mpi4py\\b").matcher(requirements.toString()).find();
+  }
+
+  /**
+   * Returns the only package in the project's folders, or else the project's name as a module's.
+   */
   private static Optional<String> module(Path folder, String name) {
     String usual = name.toLowerCase(Locale.ROOT).replaceAll("[-.]", "_");
     List<String> packages =
