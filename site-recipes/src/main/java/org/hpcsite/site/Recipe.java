@@ -2,6 +2,7 @@ package org.hpcsite.site;
 
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.Key;
@@ -68,6 +69,8 @@ public record Recipe(
     @Key(value = "What every job asks of Slurm.", fallback = "{}") SlurmOptions slurm,
     @Key(value = "The build job.", fallback = "{}") BuildJob build,
     @Key(value = "The smoke job.", fallback = "{}") SmokeJob smoke,
+    @Key(value = "What hpc:run can profile each rank with, by name.", keys = Key.NAME)
+        Map<String, Profiler> profilers,
     @Key("The partitions and their rules.") Map<String, Partition> partitions,
     @Key(value = "The backends.", required = true, keys = Key.NAME) Map<String, Backend> backends,
     @Nullable String file)
@@ -84,6 +87,21 @@ public record Recipe(
       throw new HpcException(name + ": " + Unknown.name("backend", backend, backends.keySet()));
     }
     return new Target(this, found);
+  }
+
+  /** Selects a profiler, or refuses a name that is neither the recipe's nor built in. */
+  public Profiler profiler(String profiler) {
+    Map<String, Profiler> all = new TreeMap<>(Profiler.BUILT_IN);
+    all.putAll(profilers);
+    Profiler found = all.get(profiler);
+    if (found == null) {
+      throw new HpcException(
+          name
+              + ": "
+              + Unknown.name("profiler", profiler, all.keySet())
+              + " A recipe can add one under \"profilers:\".");
+    }
+    return found;
   }
 
   /** The value of -Dsite that loads this recipe from any folder. */
@@ -125,6 +143,7 @@ public record Recipe(
         slurm,
         build,
         smoke,
+        profilers,
         partitions,
         newBackends,
         newFile);

@@ -62,16 +62,23 @@ record Account(String name, String umask, Sandbox sandbox) {
   }
 
   Run mvn(Store store, String... arguments) {
+    return run(maven(store, arguments));
+  }
+
+  List<String> maven(Store store, String... arguments) {
     String repository = "-Dmaven.repo.local=" + copies(sandbox).resolve("repository");
-    return run(
-        sandbox.maven(arguments).stream()
-            .map(word -> word.startsWith("-Dhpc.root=") ? "-Dhpc.root=" + store.root() : word)
-            .map(word -> word.startsWith("-Dmaven.repo.local=") ? repository : word)
-            .toList());
+    return sandbox.maven(arguments).stream()
+        .map(word -> word.startsWith("-Dhpc.root=") ? "-Dhpc.root=" + store.root() : word)
+        .map(word -> word.startsWith("-Dmaven.repo.local=") ? repository : word)
+        .toList();
   }
 
   Run run(List<String> words) {
-    return sandbox.run(
-        Stream.concat(Stream.of("bash", "-c", ENTER, name, umask), words.stream()).toList());
+    return sandbox.run(words(words));
+  }
+
+  /** Returns the command that runs another as this account. */
+  List<String> words(List<String> command) {
+    return Stream.concat(Stream.of("bash", "-c", ENTER, name, umask), command.stream()).toList();
   }
 }

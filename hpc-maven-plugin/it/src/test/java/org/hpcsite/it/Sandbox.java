@@ -71,7 +71,9 @@ final class Sandbox {
   }
 
   private void isolate() {
-    environment.keySet().removeIf(name -> name.startsWith("MAVEN_"));
+    environment
+        .keySet()
+        .removeIf(name -> name.startsWith("MAVEN_") || name.equals("XDG_STATE_HOME"));
     environment.put("XDG_CONFIG_HOME", base.resolve("config").toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");

@@ -1,16 +1,23 @@
 package org.hpcsite.maven;
 
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 import org.hpcsite.engine.cancel.Cancellation;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.PropertyValues;
 import org.hpcsite.engine.request.SiteSession;
+import org.jspecify.annotations.Nullable;
 
 /** Stops your queued and running jobs. A backend, name, version or tag narrows the choice. */
 @Mojo(name = "cancel", aggregator = true, requiresProject = false, threadSafe = true)
 public final class CancelMojo extends SiteMojo {
+  /** The numbers of the jobs to stop, as hpc:status shows them, with commas between them. */
+  @Parameter(property = "hpc.job")
+  private @Nullable String job;
+
   @Override
   void run(SiteSession session, Console console) {
     session.refuseForgottenStore();
-    Cancellation.run(session, console);
+    Cancellation.run(session, PropertyValues.list("hpc.job", job), console);
   }
 }

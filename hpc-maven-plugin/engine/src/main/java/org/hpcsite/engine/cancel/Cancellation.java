@@ -1,7 +1,9 @@
 package org.hpcsite.engine.cancel;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.tracking.Job;
@@ -14,29 +16,49 @@ import org.hpcsite.store.Store;
 public final class Cancellation {
   private Cancellation() {}
 
-  public static void run(SiteSession session, Console console) {
-    run(session.store(), JobChoice.of(session), console);
+  /**
+   * Stops the jobs in the store, and those that this user keeps outside it.
+   *
+   * @param numbers the scheduler's ids of the jobs to stop; empty for all
+   */
+  public static void run(SiteSession session, List<String> numbers, Console console) {
+    JobChoice choice = JobChoice.of(session);
+    Predicate<Job> named =
+        job ->
+            numbers.isEmpty()
+                ? choice.includes(job.description())
+                : numbers.contains(String.valueOf(job.ticket().id()));
+    run(session.store(), List.of(session.store().jobs(), session.ownJobs()), named, console);
   }
 
   static void run(Store store, JobChoice choice, Console console) {
-    Jobs jobs = new Jobs(store.jobs(), console);
+    run(store, List.of(store.jobs()), job -> choice.includes(job.description()), console);
+  }
+
+  private static List<Job> choose(Jobs jobs, Predicate<Job> named, Console console) {
     List<Job> chosen = new ArrayList<>();
     for (JobStatus status : jobs.list().stream().filter(JobStatus::isActive).toList()) {
       Job job = status.job();
       if (!job.ticket().belongsToThisUser()) {
         console.info(describe(job) + " is left alone: it is not yours.");
-      } else if (!choice.includes(job.description())) {
+      } else if (!named.test(job)) {
         console.info(describe(job) + " is left alone: it is not among those that you named.");
       } else {
         // Settles a submission that nobody saw through.
         jobs.active(job.description().id()).ifPresent(chosen::add);
       }
     }
+    return chosen;
+  }
+
+  private static void run(Store store, List<Path> folders, Predicate<Job> named, Console console) {
+    List<Job> chosen = new ArrayList<>();
+    folders.forEach(folder -> chosen.addAll(choose(new Jobs(folder, console), named, console)));
     if (chosen.isEmpty()) {
       console.info("Nothing to cancel in " + store.root() + ".");
     }
     List<String> left = new ArrayList<>();
-    for (JobStatus status : jobs.cancel(chosen)) {
+    for (JobStatus status : new Jobs(store.jobs(), console).cancel(chosen)) {
       if (status.isActive()) {
         left.add(describe(status.job()) + " has not stopped: it is " + status.summary() + ".");
       } else {

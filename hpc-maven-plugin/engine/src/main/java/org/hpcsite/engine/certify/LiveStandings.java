@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
@@ -44,6 +45,12 @@ public final class LiveStandings {
 
   /** Returns those of the trees that the request selects. It needs only read access. */
   public static List<Standing> of(SiteSession session, Console console) {
+    return of(session, new TreeFilter(session.request())::accepts, console);
+  }
+
+  /** Returns those of the wanted trees. */
+  public static List<Standing> of(
+      SiteSession session, Predicate<InstalledTree> wanted, Console console) {
     Store store = session.store();
     if (!Files.isDirectory(store.root()) && session.request().root() != null) {
       throw new HpcException(
@@ -53,10 +60,10 @@ public final class LiveStandings {
     }
     List<InstalledTree> trees =
         store.installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())));
-    TreeFilter filter = new TreeFilter(session.request());
+
     LiveStandings live = new LiveStandings(session, console);
     return Standings.of(store, trees).stream()
-        .filter(standing -> filter.accepts(standing.tree()))
+        .filter(standing -> wanted.test(standing.tree()))
         .map(live::check)
         .toList();
   }

@@ -1,5 +1,6 @@
 package org.hpcsite.engine.job;
 
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.hpcsite.site.Device;
@@ -85,6 +86,11 @@ public record Allocation(
   /** The partition's longest time limit, if the recipe knows it. */
   public Optional<WallTime> maxTime() {
     return Optional.ofNullable(partition).map(Partition::maxTime);
+  }
+
+  /** The long sbatch options that ask for this, in order. */
+  public Map<String, String> options() {
+    return Directives.of(this);
   }
 
   /** The most that the job can be billed. */

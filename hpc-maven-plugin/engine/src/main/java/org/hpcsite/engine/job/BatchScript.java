@@ -8,6 +8,7 @@ import java.util.Map;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.SchedulerKind;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a job's script whole, so that neither the folder nor the shell of submission matters. */
 public final class BatchScript {
@@ -32,6 +33,27 @@ public final class BatchScript {
     return String.join("\n", lines) + "\n";
   }
 
+  /**
+   * Returns a script for a user to keep and submit. Each submission logs to NAME-ID.out.
+   *
+   * @param workingFolder null to run in the folder of submission
+   */
+  public static String standalone(
+      Allocation allocation, @Nullable Path workingFolder, List<String> bodyLines) {
+    List<String> lines = new ArrayList<>(List.of("#!/bin/bash"));
+    if (allocation.target().site().scheduler() == SchedulerKind.SLURM) {
+      Directives.of(allocation, Map.of("output", "%x-%j.out"))
+          .forEach((option, value) -> lines.add(Directives.line(option, value)));
+      lines.add("");
+      lines.addAll(stepSettings(allocation));
+    }
+    if (workingFolder != null) {
+      lines.add("cd " + Shell.quote(workingFolder.toAbsolutePath()) + " || exit 1");
+    }
+    lines.addAll(bodyLines);
+    return String.join("\n", lines) + "\n";
+  }
+
   private static List<String> slurmHead(Allocation allocation, Path log, Path workingFolder) {
     Map<String, String> files = new LinkedHashMap<>();
     files.put("chdir", workingFolder.toString());
@@ -45,6 +67,12 @@ public final class BatchScript {
     if (!outputPattern(log).equals(options.get("output"))) {
       lines.add("exec >>" + Shell.quote(log) + " 2>&1");
     }
+    lines.addAll(stepSettings(allocation));
+    return lines;
+  }
+
+  private static List<String> stepSettings(Allocation allocation) {
+    List<String> lines = new ArrayList<>();
     // Otherwise srun inherits the job's --export, and its ranks lose PATH and the modules.
     lines.add("export SLURM_EXPORT_ENV=ALL");
     if (allocation.target().backend().launcher().command().isEmpty()) {

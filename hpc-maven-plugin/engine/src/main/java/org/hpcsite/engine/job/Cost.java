@@ -1,6 +1,8 @@
 package org.hpcsite.engine.job;
 
-import java.util.Locale;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import org.hpcsite.site.Memory;
 import org.hpcsite.site.Partition;
 import org.jspecify.annotations.Nullable;
@@ -45,17 +47,37 @@ public record Cost(double coreHours, double gpuHours, @Nullable Double units) {
     return asked == null || all == null ? 0 : (double) asked.mebibytes() / (double) all.mebibytes();
   }
 
+  /** The cost of the same allocation for this many times as long. */
+  public Cost times(double factor) {
+    return new Cost(coreHours * factor, gpuHours * factor, units == null ? null : units * factor);
+  }
+
   /** The cost in words, such as "at most 24 billing units (24 core-hours)". */
   @Override
   public String toString() {
+    return "at most " + amount();
+  }
+
+  /** The amount in words, such as "24 billing units (24 core-hours)". */
+  public String amount() {
     String use = gpuHours > 0 ? count(gpuHours, "GPU-hour") : count(coreHours, "core-hour");
     return units == null
-        ? "at most " + use + " (the recipe has no billing rate)"
-        : "at most " + count(units, "billing unit") + " (" + use + ")";
+        ? use + " (the recipe has no billing rate)"
+        : count(units, "billing unit") + " (" + use + ")";
+  }
+
+  /** Writes an amount with two decimals at most, or with two digits if it is small. */
+  public static String number(double amount) {
+    BigDecimal exact = BigDecimal.valueOf(amount);
+    return (amount < 0.1
+            ? exact.round(new MathContext(2))
+            : exact.setScale(2, RoundingMode.HALF_UP))
+        .stripTrailingZeros()
+        .toPlainString();
   }
 
   private static String count(double amount, String unit) {
-    String number = String.format(Locale.ROOT, "%.2f", amount).replaceAll("\\.?0+$", "");
+    String number = number(amount);
     return number + " " + unit + (number.equals("1") ? "" : "s");
   }
 }

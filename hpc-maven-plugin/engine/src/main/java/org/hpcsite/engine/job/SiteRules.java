@@ -151,7 +151,7 @@ final class SiteRules {
             + limit
             + ", and the job asks for "
             + request.time()
-            + ". Ask for less (build.time or smoke.time in the recipe)"
+            + ". Ask for less (-Dhpc.time for a run, else build.time or smoke.time in the recipe)"
             + (longer.isEmpty() ? "." : ", or use " + String.join(" or ", longer) + "."));
   }
 

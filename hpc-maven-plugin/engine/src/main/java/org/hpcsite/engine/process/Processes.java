@@ -3,6 +3,7 @@ package org.hpcsite.engine.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -22,11 +23,13 @@ import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts processes, with no standard input. It uses {@link ProcessBuilder} directly because Commons
- * Exec trims each argument and cannot end a process's descendants.
+ * Starts processes, with no standard input but a terminal's. It uses {@link ProcessBuilder}
+ * directly because Commons Exec trims each argument and cannot end a process's descendants.
  */
 public final class Processes {
   private static final Duration GRACE = Duration.ofSeconds(3);
+
+  private static final File TERMINAL = new File("/dev/tty");
 
   private Processes() {}
 
@@ -68,6 +71,33 @@ public final class Processes {
     Folders.create(Folders.parent(log));
     return start(
         builder(command).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile())));
+  }
+
+  /** Returns whether this process has a controlling terminal. */
+  public static boolean hasTerminal() {
+    try {
+      new FileInputStream(TERMINAL).close();
+      return true;
+    } catch (IOException none) {
+      return false;
+    }
+  }
+
+  /**
+   * Runs a command on the controlling terminal, wherever Maven's own streams lead, and returns its
+   * exit code. It is hung up on if this process ends first.
+   */
+  public static int runInTerminal(Command command) {
+    Process process =
+        start(
+            builder(command)
+                .redirectInput(TERMINAL)
+                .redirectOutput(TERMINAL)
+                .redirectErrorStream(true));
+    Thread hangUp = new Thread(() -> end(process.toHandle()));
+    Runtime.getRuntime().addShutdownHook(hangUp);
+    boolean unused = await(process, null);
+    return process.exitValue();
   }
 
   /** Looks a program up on this process's PATH. */

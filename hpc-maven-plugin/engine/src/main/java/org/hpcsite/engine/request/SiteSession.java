@@ -1,5 +1,6 @@
 package org.hpcsite.engine.request;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.hpcsite.engine.source.BundledSource;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.RemoteSources;
 import org.hpcsite.engine.source.Source;
+import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipe;
 import org.hpcsite.site.Recipes;
@@ -72,6 +74,22 @@ public final class SiteSession {
 
   public Request request() {
     return request;
+  }
+
+  public UserFolders user() {
+    return user;
+  }
+
+  /** Returns the folder of this user's jobs against the store that are not kept in the store. */
+  public Path ownJobs() {
+    Path root = store().root();
+    try {
+      // Clusters reach one file system by several names.
+      String place = (Files.exists(root) ? root.toRealPath() : root).toString();
+      return user.state().resolve("jobs").resolve(Sha256.of(place).substring(0, 16));
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + root, e);
+    }
   }
 
   public Host host() {

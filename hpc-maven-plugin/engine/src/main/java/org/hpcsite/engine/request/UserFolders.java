@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The user's own folders, by the XDG conventions. */
-public record UserFolders(String user, Path home, Path config, Path data, Path cache) {
+public record UserFolders(String user, Path home, Path config, Path data, Path cache, Path state) {
   private static final String PRODUCT = "hpcsite";
 
   public static UserFolders of(Map<String, String> environment) {
@@ -17,7 +17,10 @@ public record UserFolders(String user, Path home, Path config, Path data, Path c
         absolute(environment, "XDG_DATA_HOME")
             .orElse(home.resolve(".local/share"))
             .resolve(PRODUCT),
-        absolute(environment, "XDG_CACHE_HOME").orElse(home.resolve(".cache")).resolve(PRODUCT));
+        absolute(environment, "XDG_CACHE_HOME").orElse(home.resolve(".cache")).resolve(PRODUCT),
+        absolute(environment, "XDG_STATE_HOME")
+            .orElse(home.resolve(".local/state"))
+            .resolve(PRODUCT));
   }
 
   /** Reads a path that a user typed. No shell expands the {@code ~} in {@code -Dhpc.root=~/x}. */

@@ -70,15 +70,18 @@ final class SlurmClient {
 
   /** A program that is not there exits with 127, as in a shell. */
   private Completion run(String program, List<String> arguments, UnaryOperator<Command> finish) {
-    Optional<Path> path = find(program);
-    if (path.isEmpty()) {
-      return new Completion(127, false, "", program + " is not on the PATH");
-    }
+    return command(program, arguments)
+        .map(finish)
+        .map(Processes::run)
+        .orElseGet(() -> new Completion(127, false, "", program + " is not on the PATH"));
+  }
+
+  /** Returns the command that runs a program, if it is on the PATH. */
+  Optional<Command> command(String program, List<String> arguments) {
     Map<String, String> kept = new HashMap<>(environment);
     kept.keySet().removeIf(INHERITED.asMatchPredicate());
-    return Processes.run(
-        finish.apply(
-            Command.of(path.get().toString()).plus(arguments).without(INHERITED).with(kept)));
+    return find(program)
+        .map(path -> Command.of(path.toString()).plus(arguments).without(INHERITED).with(kept));
   }
 
   /** Returns why a program failed, in its own words. */

@@ -84,7 +84,9 @@ final class SourceListing {
     return path.startsWith(root.resolve(LOCKS)) || excluded.stream().anyMatch(path::startsWith);
   }
 
-  /** Returns whether a folder is, or lies in, the output of Maven, of CMake or of a report. */
+  /**
+   * Returns whether a folder is, or lies in, the output of Maven, of CMake, of a report or of runs.
+   */
   private boolean isInProduct(Path folder) {
     if (folder.equals(root)) {
       return false;
@@ -95,6 +97,7 @@ final class SourceListing {
             folder,
             f ->
                 Files.exists(f.resolve("CMakeCache.txt"))
+                    || f.endsWith("hpc-runs")
                     || (f.endsWith("target")
                         && (parent.equals(root) || Files.exists(parent.resolve("pom.xml")))));
   }

@@ -6,7 +6,7 @@ import org.hpcsite.files.VersionedFile;
 
 /** What a job says of its own work, as its last act. A job with no result never succeeded. */
 public record JobResult(boolean ok, String message) {
-  static final String FILE_NAME = "result.json";
+  public static final String FILE_NAME = "result.json";
 
   private static final VersionedFile<JobResult> FILE =
       new VersionedFile<>(
@@ -14,6 +14,11 @@ public record JobResult(boolean ok, String message) {
 
   public void write(Path jobFolder) {
     FILE.write(jobFolder.resolve(FILE_NAME), this);
+  }
+
+  /** Returns what {@link #write} stores, for a job that has no Java to write it with. */
+  public String text() {
+    return FILE.text(this);
   }
 
   public static Optional<JobResult> read(Path jobFolder) {

@@ -1,0 +1,141 @@
+package org.hpcsite.engine.run;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.hpcsite.engine.job.JobRequest;
+import org.hpcsite.engine.request.PropertyValues;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Memory;
+import org.hpcsite.site.Partition;
+import org.hpcsite.site.Recipe;
+import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.SlurmOptions;
+import org.hpcsite.site.Target;
+import org.hpcsite.site.WallTime;
+
+/** The properties that size a run and say where it queues. */
+public record JobOptions(Map<String, String> given, Path home) {
+  private static final String DIRECTIVES = "hpc.directives";
+  private static final WallTime USUAL_TIME = WallTime.parse("1h");
+
+  private static final List<String> NEED_A_SCHEDULER =
+      List.of(
+          "hpc.nodes",
+          "hpc.gpus",
+          "hpc.memory",
+          "hpc.partition",
+          "hpc.qos",
+          "hpc.constraint",
+          "hpc.exclusive",
+          "hpc.mail",
+          DIRECTIVES);
+
+  /** Returns what to ask of a site. With no count of ranks, each GPU or else each node gets one. */
+  JobRequest request(Target target, String defaultName) {
+    Optional<Integer> gpus =
+        value("hpc.gpus")
+            .map(text -> text.strip().equals("0") ? 0 : PropertyValues.count("hpc.gpus", text));
+    Optional<Integer> nodes = count("hpc.nodes");
+    int ranks =
+        count("hpc.ranks").or(() -> gpus.filter(count -> count > 0)).or(() -> nodes).orElse(1);
+    JobRequest request =
+        JobRequest.of(
+            target,
+            name().orElse(defaultName),
+            ranks,
+            count("hpc.threads").orElse(1),
+            time().orElseGet(() -> usualTime(target)));
+    if (target.site().scheduler() == SchedulerKind.NONE) {
+      return request;
+    }
+    request = gpus.map(request::withGpus).orElse(request);
+    request = nodes.map(request::withNodes).orElse(request);
+    request = memory().map(request::withMemory).orElse(request);
+    request = value("hpc.partition").map(request::withPartition).orElse(request);
+    request = value("hpc.qos").map(request::withQos).orElse(request);
+    request = value("hpc.constraint").map(request::withConstraint).orElse(request);
+    request = value("hpc.mail").map(request::withMail).orElse(request);
+    boolean exclusive =
+        PropertyValues.flag("hpc.exclusive", value("hpc.exclusive").orElse("false"));
+    return (exclusive ? request.exclusively() : request).withDirectives(directives());
+  }
+
+  /** Returns those of the given properties that mean nothing at this site. */
+  public List<String> idleAt(Recipe site) {
+    return site.scheduler() == SchedulerKind.NONE
+        ? NEED_A_SCHEDULER.stream().filter(given::containsKey).toList()
+        : List.of();
+  }
+
+  Optional<String> name() {
+    return value("hpc.jobName");
+  }
+
+  public Optional<Memory> memory() {
+    return parsed("hpc.memory", Memory::parse);
+  }
+
+  public Optional<WallTime> time() {
+    return parsed("hpc.time", WallTime::parse);
+  }
+
+  /** Reads sbatch's long options, as they are typed after sbatch or without their dashes. */
+  public Map<String, String> directives() {
+    List<String> words = CommandWords.split(DIRECTIVES, value(DIRECTIVES).orElse(""), home);
+    Map<String, String> directives = new LinkedHashMap<>();
+    for (int i = 0; i < words.size(); i++) {
+      String word = words.get(i);
+      String[] parts = word.replaceFirst("^--", "").split("=", 2);
+      if (!parts[0].matches(SlurmOptions.OPTION)) {
+        throw new HpcException(
+            "-D"
+                + DIRECTIVES
+                + " takes long sbatch options with spaces between them, such as"
+                + " \"--mem-per-cpu=2G --no-requeue\", found \""
+                + word
+                + "\". Correct it.");
+      }
+      boolean valueFollows =
+          parts.length == 1
+              && word.startsWith("--")
+              && i + 1 < words.size()
+              && !words.get(i + 1).startsWith("--");
+      directives.put(
+          parts[0],
+          parts.length == 2 ? parts[1] : valueFollows ? words.get(++i) : SlurmOptions.FLAG);
+    }
+    return directives;
+  }
+
+  private WallTime usualTime(Target target) {
+    String name =
+        directives()
+            .getOrDefault(
+                "partition", given.getOrDefault("hpc.partition", target.backend().partition()));
+    return Optional.ofNullable(name)
+        .map(target.site().partitions()::get)
+        .map(Partition::maxTime)
+        .filter(limit -> limit.seconds() < USUAL_TIME.seconds())
+        .orElse(USUAL_TIME);
+  }
+
+  private Optional<String> value(String property) {
+    return Optional.ofNullable(given.get(property));
+  }
+
+  private Optional<Integer> count(String property) {
+    return value(property).map(text -> PropertyValues.count(property, text));
+  }
+
+  private <T> Optional<T> parsed(String property, Function<String, T> parser) {
+    try {
+      return value(property).map(String::strip).map(parser);
+    } catch (HpcException e) {
+      throw new HpcException("-D" + property + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package org.hpcsite.engine.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.hpcsite.engine.certify.TreeFilter;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.slurm.SlurmAccounts;
+import org.hpcsite.engine.slurm.SlurmScheduler;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.JobStatus;
+import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This user's runs against one store. Each lies where it ran, and a link in the user's own folder
+ * lets {@code hpc:status} and {@code hpc:cancel} find it from anywhere.
+ */
+public record OwnRuns(SiteSession session) {
+  private static final int ENDED_SHOWN = 5;
+
+  /** Longer than any queue and time limit together. */
+  private static final Duration LINK_LIFE = Duration.ofDays(90);
+
+  void add(RunFolder run) {
+    Instant oldest = Instant.now().minus(LINK_LIFE);
+    for (Path link : Folders.list(session.ownJobs())) {
+      // The time of a folder that was deleted reads as 1970.
+      if (Files.isSymbolicLink(link)
+          && Instant.ofEpochMilli(link.toFile().lastModified()).isBefore(oldest)) {
+        Folders.delete(link);
+      }
+    }
+    AtomicFiles.link(session.ownJobs().resolve(run.id()), run.path());
+  }
+
+  /** Lists the active runs and the last few that have ended, with what those used. */
+  public void show(Console console) {
+    TreeFilter filter = new TreeFilter(session.request());
+    List<JobStatus> all =
+        new Jobs(session.ownJobs(), console)
+            .list().stream()
+                .filter(
+                    run ->
+                        run.job().description().kind().equals(RunPlan.KIND)
+                            && filter.accepts(run.job().description()))
+                .toList();
+    List<JobStatus> ended = all.stream().filter(run -> !run.isActive()).toList();
+    List<JobStatus> recent = ended.subList(Math.max(0, ended.size() - ENDED_SHOWN), ended.size());
+    Map<String, SlurmAccounts.Entry> accounts =
+        accounts(recent.stream().map(JobStatus::job).toList());
+    if (!all.isEmpty()) {
+      console.info("Your runs:");
+    }
+    for (JobStatus run :
+        all.stream().filter(run -> run.isActive() || recent.contains(run)).toList()) {
+      try {
+        show(run, accounts.get(String.valueOf(run.job().ticket().id())), console);
+      } catch (HpcException damaged) {
+        console.warn(String.valueOf(damaged.getMessage()));
+      }
+    }
+  }
+
+  private static void show(JobStatus run, SlurmAccounts.@Nullable Entry account, Console console) {
+    Job job = run.job();
+    RunFolder folder = new RunFolder(target(job.folder()));
+    console.info(
+        job.title()
+            + " ("
+            + job.description().tree()
+            + ") "
+            + run.outcome().map(Runs::summary).orElseGet(() -> "is " + run.summary()));
+    console.info("    " + Shell.join(folder.facts().command()));
+    if (!run.isActive()) {
+      Usage.describe(folder, account).ifPresent(used -> console.info("    " + used));
+    }
+    console.info("    Log: " + folder.log());
+  }
+
+  /** One call for each cluster covers all jobs. */
+  private static Map<String, SlurmAccounts.Entry> accounts(List<Job> oldestFirst) {
+    Map<String, SlurmAccounts.Entry> found = new HashMap<>();
+    oldestFirst.stream()
+        .filter(
+            job ->
+                job.ticket().scheduler().equals(SlurmScheduler.NAME) && job.ticket().id() != null)
+        .collect(Collectors.groupingBy(job -> Optional.ofNullable(job.ticket().place())))
+        .forEach(
+            (cluster, jobs) -> {
+              List<String> ids =
+                  jobs.stream().map(job -> String.valueOf(job.ticket().id())).toList();
+              found.putAll(
+                  new SlurmAccounts(System.getenv())
+                      .ask(ids, cluster.orElse(null), jobs.get(0).submitted())
+                      .jobs());
+            });
+    return found;
+  }
+
+  private static Path target(Path link) {
+    try {
+      return link.toRealPath();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + link, e);
+    }
+  }
+}

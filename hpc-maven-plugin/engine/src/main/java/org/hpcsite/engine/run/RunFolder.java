@@ -1,0 +1,131 @@
+package org.hpcsite.engine.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.Cost;
+import org.hpcsite.engine.scheduler.Attempt;
+import org.hpcsite.engine.tracking.JobResult;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.files.VersionedFile;
+import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one run. They lie where it runs, so it needs no write access to the store. */
+record RunFolder(Path path) {
+  /** The folder of all runs of one directory. */
+  static final String PARENT = "hpc-runs";
+
+  /**
+   * What a later shell needs in order to report on the run.
+   *
+   * @param hourly what the allocation is billed for one hour, or null with no scheduler
+   * @param profiled whether each rank is to leave a profile
+   */
+  record Facts(List<String> command, int ranks, @Nullable Cost hourly, boolean profiled) {}
+
+  private static final VersionedFile<Facts> FACTS =
+      new VersionedFile<>("run", 1, Facts.class, "Delete its folder.");
+
+  /**
+   * Returns the folder of the same request while that is still active, and else a new one.
+   *
+   * @param request text that differs whenever another run is asked for
+   */
+  static RunFolder next(RunPlan plan, String request, Predicate<String> isActive) {
+    String stem = plan.options().name() + "-" + Sha256.of(request).substring(0, 8) + "-";
+    Path parent = parentFor(plan.directory());
+    int latest =
+        Folders.list(parent).stream()
+            .map(folder -> String.valueOf(folder.getFileName()))
+            .filter(name -> name.matches(Pattern.quote(stem) + "\\d{1,9}"))
+            .mapToInt(name -> Integer.parseInt(name.substring(stem.length())))
+            .max()
+            .orElse(0);
+    return new RunFolder(
+        parent.resolve(stem + (latest > 0 && isActive.test(stem + latest) ? latest : latest + 1)));
+  }
+
+  private static Path parentFor(Path directory) {
+    Path parent = directory.resolve(PARENT);
+    if (!Files.isWritable(Files.exists(parent) ? parent : directory)) {
+      throw new HpcException(
+          "A run keeps its log in "
+              + parent
+              + ", where you cannot write. Run this from a folder of your own"
+              + " that the compute nodes can see, or name one with -Dhpc.directory.");
+    }
+    if (!Files.exists(parent)) {
+      AtomicFiles.write(parent.resolve(".gitignore"), "*\n");
+    }
+    return parent;
+  }
+
+  String id() {
+    return String.valueOf(path.getFileName());
+  }
+
+  void describe(RunPlan plan) {
+    Allocation allocation = plan.allocation();
+    Cost hourly =
+        plan.isQueued()
+            ? allocation.cost().times(3600.0 / allocation.request().time().seconds())
+            : null;
+    FACTS.write(
+        path.resolve("run.json"),
+        new Facts(
+            plan.options().command(),
+            allocation.request().ranks(),
+            hourly,
+            plan.profiler() != null));
+  }
+
+  Facts facts() {
+    return FACTS.read(path.resolve("run.json"));
+  }
+
+  Path log() {
+    return path.resolve(Attempt.LOG);
+  }
+
+  Path result() {
+    return path.resolve(JobResult.FILE_NAME);
+  }
+
+  Path draft() {
+    return path.resolve(".result");
+  }
+
+  Path profiles() {
+    return path.resolve("profiles");
+  }
+
+  /** Holds the time that the script has run for, on its last line. */
+  Path seconds() {
+    return path.resolve("seconds");
+  }
+
+  /** Appears when an interactive run has its environment, and holds Slurm's id for it. */
+  Path started() {
+    return path.resolve("started");
+  }
+
+  /** Returns the last line of one of these files, if the run has written it. */
+  static Optional<String> lastLine(Path file) {
+    try {
+      return Files.readString(file).lines().reduce((earlier, later) -> later);
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package org.hpcsite.engine.run;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Set;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.ChosenTree;
+import org.hpcsite.engine.job.Allocation;
+import org.hpcsite.engine.job.JobRequest;
+import org.hpcsite.engine.job.LaunchLine;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.Profiler;
+import org.hpcsite.site.SchedulerKind;
+import org.hpcsite.site.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run, decided and not yet started.
+ *
+ * @param build the tree's own folder and not its link, so that a later install changes nothing
+ * @param directory where the command runs
+ */
+record RunPlan(
+    RunOptions options,
+    Allocation allocation,
+    ChosenTree tree,
+    Path build,
+    Path directory,
+    @Nullable Profiler profiler) {
+
+  static final String KIND = "run";
+
+  /** A job that is followed has one log and one end. */
+  private static final Set<String> ONLY_IN_A_SCRIPT =
+      Set.of("array", "output", "error", "chdir", "wait", "test-only", "wrap");
+
+  static RunPlan of(SiteSession session, Target target, RunOptions options, Console console) {
+    Allocation allocation = Allocation.of(target, options.job().request(target, options.name()));
+    for (String option : allocation.request().directives().keySet()) {
+      if (options.script() == null && ONLY_IN_A_SCRIPT.contains(option)) {
+        throw new HpcException(
+            "hpc:run cannot follow a job that has --"
+                + option
+                + ". Add -Dhpc.script=FILE, and submit that file yourself.");
+      }
+    }
+    Profiler profiler =
+        options.profile() == null ? null : target.site().profiler(options.profile());
+    ChosenTree tree = ChosenTree.of(session, target, console);
+    Path directory = Objects.requireNonNullElse(options.directory(), session.request().folder());
+    return new RunPlan(
+        options, allocation, tree, session.store().build(tree.key()), directory, profiler);
+  }
+
+  Target target() {
+    return allocation.target();
+  }
+
+  boolean isQueued() {
+    return target().site().scheduler() == SchedulerKind.SLURM;
+  }
+
+  Path environment() {
+    return build.resolve("env.sh");
+  }
+
+  LaunchLine launchLine() {
+    return LaunchLine.of(
+        target(), allocation.request().ranks(), allocation.request().threads(), allocation.nodes());
+  }
+
+  JobDescription description(String id) {
+    return new JobDescription(
+        id,
+        KIND,
+        tree.name().toString(),
+        tree.key(),
+        target().site().name(),
+        target().backend().name());
+  }
+
+  /** Returns the size and, on a cluster, the price: "4 ranks x 2 threads on 1 node of ...". */
+  String describe() {
+    JobRequest request = allocation.request();
+    String size =
+        count(request.ranks(), "rank")
+            + (request.threads() > 1 ? " of " + count(request.threads(), "thread") : "");
+    if (!isQueued()) {
+      return size;
+    }
+    int gpus = allocation.gpusPerNode() * allocation.nodes();
+    return size
+        + (gpus > 0 ? " with " + count(gpus, "GPU") : "")
+        + " on "
+        + count(allocation.nodes(), "node")
+        + " for up to "
+        + request.time()
+        + ", "
+        + allocation.cost();
+  }
+
+  static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

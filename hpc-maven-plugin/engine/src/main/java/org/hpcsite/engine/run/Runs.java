@@ -1,0 +1,148 @@
+package org.hpcsite.engine.run;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.slurm.SlurmScheduler;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.JobResult;
+import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.engine.tracking.Outcome;
+import org.hpcsite.engine.tracking.Schedulers;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+
+/** The body of {@code hpc:run}. It only reads the store. */
+public final class Runs {
+  private Runs() {}
+
+  /**
+   * Runs a command on each backend, and throws unless all succeed or, without waiting, are queued.
+   *
+   * @param properties the goal's own, by their full names, as they were typed
+   */
+  public static void run(SiteSession session, Map<String, String> properties, Console console) {
+    RunOptions options = RunOptions.of(properties, session.request(), session.user());
+    session.refuseForgottenSite();
+    List<String> idle = options.job().idleAt(session.recipe());
+    if (!idle.isEmpty()) {
+      console.warn(
+          session.recipe().name()
+              + " has no scheduler, so this has no effect: -D"
+              + String.join(", -D", idle)
+              + ".");
+    }
+    // Every backend is checked before the first one queues.
+    List<RunPlan> plans =
+        session.targets().stream()
+            .map(target -> RunPlan.of(session, target, options, console))
+            .toList();
+    for (RunPlan plan : plans) {
+      Preflight.check(session, plan, console);
+      console.info(plan.target().label() + ": " + plan.tree().name() + ", " + plan.describe());
+    }
+    if (options.script() != null) {
+      write(plans.get(0), options.script(), console);
+    } else if (options.interactive()) {
+      InteractiveRun.run(plans.get(0), console);
+    } else {
+      submit(session, plans, console);
+    }
+  }
+
+  private static void write(RunPlan plan, Path file, Console console) {
+    String text = new RunScript(plan).standalone();
+    if (Files.exists(file)
+        && !(Files.isRegularFile(file) && Sha256.of(file).equals(Sha256.of(text)))) {
+      throw new HpcException(
+          file
+              + " exists, and may hold your changes. Delete it, or name another file with -Dhpc.script.");
+    }
+    AtomicFiles.write(file, text);
+    console.info(
+        "Nothing was submitted. To run it: "
+            + (plan.isQueued() ? "sbatch " : "bash ")
+            + Shell.quote(file));
+  }
+
+  private static void submit(SiteSession session, List<RunPlan> plans, Console console) {
+    Jobs jobs = new Jobs(plans.get(0).directory().resolve(RunFolder.PARENT), console);
+    OwnRuns own = new OwnRuns(session);
+    List<Job> submitted = plans.stream().map(plan -> submit(plan, jobs, own)).toList();
+    if (!session.request().waitForJobs()) {
+      console.info(
+          "The run goes on by itself. hpc:status shows it, and later what it used; hpc:cancel stops it.");
+      return;
+    }
+    List<String> failures = new ArrayList<>();
+    for (Outcome outcome : jobs.await(submitted)) {
+      Job job = outcome.job();
+      String slurmId =
+          job.ticket().scheduler().equals(SlurmScheduler.NAME) ? job.ticket().id() : null;
+      Usage.report(
+          new RunFolder(job.folder()), slurmId, job.ticket().place(), job.submitted(), console);
+      if (outcome.succeeded()) {
+        ending(outcome).lines().forEach(console::info);
+      } else {
+        failures.add(ending(outcome));
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new HpcException(String.join("\n", failures));
+    }
+  }
+
+  private static Job submit(RunPlan plan, Jobs jobs, OwnRuns own) {
+    RunScript script = new RunScript(plan);
+    String request = script.job(new RunFolder(jobs.folder(RunPlan.KIND)));
+    RunFolder folder = RunFolder.next(plan, request, id -> jobs.active(id).isPresent());
+    return jobs.submit(
+        plan.description(folder.id()),
+        Schedulers.of(plan.target(), false),
+        Stream.ofNullable(plan.tree().pendingInstall()).toList(),
+        () -> {
+          AtomicFiles.write(jobs.script(folder.id()), script.job(folder));
+          folder.describe(plan);
+          own.add(folder);
+        });
+  }
+
+  /** An outcome's own advice is about the recipe's build and smoke jobs. */
+  private static String ending(Outcome outcome) {
+    Job job = outcome.job();
+    String remedy =
+        switch (outcome.ending()) {
+          case TIMED_OUT -> " Ask for more with -Dhpc.time.";
+          case OUT_OF_MEMORY ->
+              " Ask for more with -Dhpc.memory, or for whole nodes with -Dhpc.exclusive.";
+          default -> "";
+        };
+    if (remedy.isEmpty() && outcome.result() == null) {
+      return outcome.labelled();
+    }
+    return job.description().label()
+        + ": "
+        + job.title()
+        + " "
+        + summary(outcome)
+        + "."
+        + remedy
+        + "\nLog: "
+        + job.log();
+  }
+
+  /** Returns a few words, with the exit status if the command ended by itself. */
+  static String summary(Outcome outcome) {
+    JobResult result = outcome.result();
+    return result != null && result.message().equals(outcome.message())
+        ? result.message()
+        : outcome.summary();
+  }
+}

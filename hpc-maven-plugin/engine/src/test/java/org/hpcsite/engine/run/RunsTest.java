@@ -1,0 +1,180 @@
+package org.hpcsite.engine.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hpcsite.engine.cancel.Cancellation;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.TinyInstalls;
+import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.request.Request;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.request.UserFolders;
+import org.hpcsite.engine.tracking.JobStatus;
+import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
+import org.hpcsite.store.InstalledTree;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real runs of a real tree on this machine, with no Maven around them. */
+@Tag("slow")
+class RunsTest {
+  @TempDir static Path shared;
+  private static InstalledTree tree;
+
+  @TempDir Path home;
+  private Path folder;
+  private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+  private final Console console = Console.printingTo(new PrintStream(output, true, UTF_8));
+
+  @BeforeAll
+  static void install() {
+    tree = new TinyInstalls(shared.resolve("store"), shared.resolve("work")).install("1.0");
+  }
+
+  @BeforeEach
+  void logIn() {
+    folder = Folders.create(home.resolve("it's 100% $mine"));
+    AtomicFiles.write(
+        home.resolve(".config/hpcsite/local.yaml"),
+        """
+        format: 1
+        launcher: {environment: {OMPI_MCA_oob_tcp_if_include: lo, OMPI_MCA_btl_tcp_if_include: lo}}
+        profilers:
+          timed: {command: [time, '--format=rank {rank}', '--output={output}']}
+          mute: {command: [env, 'UNUSED={output}']}
+          absent: {command: [no-such-profiler, '{output}']}
+        """);
+  }
+
+  @AfterEach
+  void removeLinks() {
+    Folders.delete(home.resolve(".local"));
+  }
+
+  private SiteSession session(boolean wait) {
+    Request request =
+        new Request(
+            folder,
+            "local",
+            List.of(),
+            shared.resolve("store").toString(),
+            null,
+            null,
+            Selection.WORKING_FOLDER,
+            wait);
+    return new SiteSession(request, null, UserFolders.of(Map.of("HOME", home.toString())));
+  }
+
+  private void run(String command, String... properties) {
+    Map<String, String> given = new HashMap<>(Map.of("hpc.command", command));
+    Stream.of(properties)
+        .map(property -> property.split("=", 2))
+        .forEach(pair -> given.put("hpc." + pair[0], pair[1]));
+    Runs.run(session(!given.containsKey("hpc.wait")), given, console);
+  }
+
+  private String said() {
+    return output.toString(UTF_8);
+  }
+
+  @Test
+  void eachRankGetsTheTreeItsThreadsAndItsWordsAsText() {
+    run(
+        "GREETING='a b' sh -c 'tiny \"$GREETING $OMP_NUM_THREADS $HPC_TREE $1\" >>out' - '$(id) *'",
+        "ranks=2",
+        "threads=3",
+        "qos=debug");
+
+    assertThat(folder.resolve("out"))
+        .hasContent(("a b 3 " + tree.folder() + " $(id) *\n").repeat(2));
+    assertThat(said())
+        .contains(
+            "tiny-1.0-cpu is not certified", "no effect: -Dhpc.qos", "Elapsed 00:00:", "succeeded");
+  }
+
+  @Test
+  void aFailingCommandFailsTheGoalAndARerunKeepsTheFirstLog() {
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(() -> run("sh -c 'echo broken >&2; exit 7'"))
+          .hasMessageContaining("failed with exit status 7");
+    }
+
+    assertThat(said()).contains("\nbroken\n");
+    assertThat(Folders.files(folder)).filteredOn(file -> file.endsWith("/job.log")).hasSize(2);
+  }
+
+  @Test
+  void theTimeLimitHoldsWithNoScheduler() {
+    assertThatThrownBy(() -> run("sleep 300", "time=1s")).hasMessageContaining("ran out of time");
+  }
+
+  @Test
+  void anActiveRunIsNotStartedTwiceAndOneOfTwoCanBeCancelled() {
+    run("sleep 300", "wait=false");
+    run("sleep 300", "wait=false");
+    run("sleep 301", "wait=false");
+    Jobs jobs = new Jobs(session(true).ownJobs(), console);
+    try {
+      assertThat(jobs.list()).hasSize(2);
+      Cancellation.run(session(true), List.of(jobs.list().get(0).job().ticket().id()), console);
+      output.reset();
+      new OwnRuns(session(true)).show(console);
+
+      assertThat(said())
+          .containsSubsequence("was cancelled", "sleep 300", "is running", "sleep 301");
+    } finally {
+      Cancellation.run(session(true), List.of(), console);
+    }
+    assertThat(jobs.list()).noneMatch(JobStatus::isActive);
+  }
+
+  @Test
+  void eachRankOfMpirunWritesItsOwnProfileAndMissingOnesArePointedOut() {
+    run("tiny", "ranks=2", "profile=timed");
+    Path profiles = Folders.list(folder.resolve("hpc-runs")).get(1).resolve("profiles");
+    assertThat(profiles.resolve("rank-0")).hasContent("rank 0");
+    assertThat(profiles.resolve("rank-1")).hasContent("rank 1");
+
+    run("tiny", "profile=mute");
+    assertThat(said()).contains("warning: Only 0 of 1 rank left a profile");
+  }
+
+  @Test
+  void aProgramThatTheJobWouldNotFindIsRefusedFirst() {
+    assertThatThrownBy(() -> run("tinny")).hasMessageContaining("Did you mean tiny?");
+    assertThatThrownBy(() -> run("./tiny")).hasMessageContaining("is not an executable file");
+    assertThatThrownBy(() -> run("tiny", "profile=absent"))
+        .hasMessageContainingAll("no-such-profiler", "profilers:");
+    assertThatThrownBy(() -> run("tiny", "profile=nsy")).hasMessageContaining("nsys");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aKeptScriptRunsByItselfAndIsNeverOverwritten() {
+    run("tiny first", "script=true");
+    run("tiny first", "script=true");
+
+    assertThatThrownBy(() -> run("tiny other", "script=true"))
+        .hasMessageContaining("may hold your changes");
+    assertThat(Folders.files(folder)).containsExactly("job.sh");
+    assertThat(Processes.output(Command.of("bash", "job.sh", "second").in(folder)))
+        .isEqualTo("first second\n");
+  }
+}
