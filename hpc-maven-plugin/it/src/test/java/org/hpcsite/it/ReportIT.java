@@ -3,9 +3,12 @@ package org.hpcsite.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.smoke.study.Measurement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,13 +41,50 @@ class ReportIT {
         "agree: exact}\n      tag: {pattern: '^(<.*)', expect: plain}");
     user.commitAndTag("v1.3.0");
     user.mvn("hpc:install", "hpc:certify", "-Dhpc.tag=v1.3.0", "-Dhpc.ranks=1,2").refused();
-    user.mvn("hpc:report").succeeded();
+    storeAwkwardResults(user.project.resolve("results"));
+    Page.of("docs/report.md").follow("Reports", user).succeeded();
     report = user.project.resolve("target/hpc-report");
 
     Path alone = base.resolve("elsewhere/page.html");
     AtomicFiles.copy(report.resolve("index.html"), alone);
     browser = startBrowser(base.resolve("profile"));
     browser.get(alone.toUri().toString());
+  }
+
+  /** Times that span decades, on crowded counts of ranks, under long names. */
+  private static void storeAwkwardResults(Path folder) {
+    for (int ranks : List.of(1, 2, 3, 4, 16, 24, 96, 128, 192, 768, 1024, 1536)) {
+      for (int repeat = 1; repeat <= 2; repeat++) {
+        Measurement.Timed timed =
+            new Measurement.Timed("a long name ".repeat(8), 0.2 * repeat / ranks, "s");
+        new Measurement(
+                "rod",
+                Measurement.Scaling.STRONG,
+                "local",
+                "cpu",
+                "W".repeat(90) + MARKUP,
+                null,
+                ranks,
+                1,
+                1,
+                List.of(),
+                Map.of(),
+                repeat,
+                Measurement.Outcome.OK,
+                null,
+                timed,
+                Map.of(),
+                1,
+                "heat-1.2.0-cpu",
+                "key",
+                "definition",
+                "inputs",
+                List.of(),
+                null,
+                Instant.EPOCH.toString())
+            .write(folder.resolve(ranks + "-" + repeat + ".json"));
+      }
+    }
   }
 
   private static ChromeDriver startBrowser(Path profile) {
@@ -111,6 +151,26 @@ class ReportIT {
     assertThat(failed.findElement(By.className("reason")).getText()).contains(MARKUP);
     assertThat(browser.findElements(By.cssSelector("script, img, b, link, [src]"))).isEmpty();
     assertThat(browser.getTitle()).isEqualTo("Validated releases");
+  }
+
+  @Test
+  void noTextOfAPlotIsCutOffOrCoversAnother() {
+    String clashes =
+        """
+        const all = [...document.querySelectorAll('text')];
+        return all.length < 20 ? ['too few labels'] : all.filter(text => {
+          const a = text.getBoundingClientRect(), frame = text.ownerSVGElement.getBoundingClientRect();
+          const covers = b => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+          return a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom
+            || all.some(other => other !== text && covers(other.getBoundingClientRect()));
+        }).map(text => text.textContent);
+        """;
+    String page = browser.getCurrentUrl();
+    assertThat(browser.executeScript(clashes)).isEqualTo(List.of());
+    browser.get(report.resolve("plots/rod-time.svg").toUri().toString());
+    Object inFile = browser.executeScript(clashes);
+    browser.get(page);
+    assertThat(inFile).isEqualTo(List.of());
   }
 
   @Test

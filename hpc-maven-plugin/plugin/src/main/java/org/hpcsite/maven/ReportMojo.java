@@ -1,25 +1,36 @@
 package org.hpcsite.maven;
 
+import java.nio.file.Path;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.engine.status.Report;
+import org.jspecify.annotations.Nullable;
 
-/** Writes the table of validated releases in Markdown, and one HTML page with all the evidence. */
+/**
+ * Writes the table of validated releases in Markdown, one HTML page with all the evidence, and the
+ * studies' results as plots and CSV.
+ */
 @Mojo(name = "report", aggregator = true, requiresProject = false, threadSafe = true)
 public final class ReportMojo extends SiteMojo {
   /** The folder to write into. */
   @Parameter(property = "hpc.output", defaultValue = "target/hpc-report")
   private String output = "target/hpc-report";
 
+  /** The folder that hpc:bench wrote, or a copy of it. The default is results. */
+  @Parameter(property = "hpc.results")
+  private @Nullable String results;
+
   @Override
   void run(SiteSession session, Console console) {
-    session.refuseForgottenStore();
+    Path folder = session.request().folder();
+    UserFolders user = session.user();
     Report.run(
         session,
-        UserFolders.of(System.getenv()).resolve(session.request().folder(), output),
+        results == null ? null : user.resolve(folder, results),
+        user.resolve(folder, output),
         console);
   }
 }

@@ -17,7 +17,7 @@ public final class ReportPage {
       <meta charset="utf-8">
       <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
       <meta name="viewport" content="width=device-width, initial-scale=1">
-      <title>Validated releases</title>
+      <title>%s</title>
       <style>
       %s</style>
       </head>
@@ -30,19 +30,23 @@ public final class ReportPage {
   /**
    * Returns the page.
    *
-   * @param subject which store this is, and when it was read
-   * @param more sections to show between the matrix and the evidence
+   * @param subject which store and results these are, and when they were read
+   * @param studies sections to show between the matrix and the evidence
    */
-  public static String html(String subject, List<Standing> standings, List<Markup> more) {
+  public static String html(String subject, List<Standing> standings, List<Markup> studies) {
     List<Standing> sorted = standings.stream().sorted(Matrix.NEWEST_FIRST).toList();
+    boolean studiesAlone = sorted.isEmpty() && !studies.isEmpty();
+    String title = studiesAlone ? "Scaling studies" : "Validated releases";
+    Markup trees = sorted.isEmpty() ? element("p", "No tree is installed.") : Matrix.of(sorted);
     return PAGE.formatted(
+        title,
         Resources.text(ReportPage.class, "report.css"),
         element(
             "body",
-            element("h1", "Validated releases"),
+            element("h1", title),
             element("p", subject).with("class", "quiet"),
-            sorted.isEmpty() ? element("p", "No tree is installed.") : Matrix.of(sorted),
-            more,
+            studiesAlone ? List.of() : trees,
+            studies,
             sorted.stream().map(EvidenceSection::of).toList()));
   }
 }

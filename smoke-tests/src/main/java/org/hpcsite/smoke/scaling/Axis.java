@@ -1,0 +1,95 @@
+package org.hpcsite.smoke.scaling;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Places values along one side of a plot.
+ *
+ * @param from the pixel of {@code low}
+ * @param to the pixel of {@code high}
+ */
+record Axis(
+    boolean logarithmic, double low, double high, double from, double to, List<Double> ticks) {
+  private static final int MOST_TICKS = 8;
+
+  /** Marks the counts that were run, as many of them as there is room for. */
+  static Axis ofRanks(List<Integer> rising, double from, double to, double fontSize) {
+    Axis axis = padded(rising.get(0), rising.get(rising.size() - 1), from, to);
+    List<Double> ticks = new ArrayList<>();
+    double free = Double.POSITIVE_INFINITY;
+    // From the right, since the largest count is the one that readers look for.
+    for (int i = rising.size() - 1; i >= 0; i--) {
+      double half = Figures.width(String.valueOf(rising.get(i))) * fontSize / 2 + 3;
+      double at = axis.at(rising.get(i));
+      if (at + half <= free) {
+        ticks.add((double) rising.get(i));
+        free = at - half;
+      }
+    }
+    return axis.with(ticks);
+  }
+
+  /** Marks 1, 2 and 5 times the powers of ten, or fewer or more as the range has room for. */
+  static Axis logarithmic(double least, double most, double from, double to) {
+    Axis axis = padded(least, most, from, to);
+    if (axis.high / axis.low < 6) {
+      return axis.with(evenTicks(axis.low, axis.high));
+    }
+    List<Double> ticks = axis.roundTicks(List.of(1, 2, 5), 1);
+    ticks = ticks.size() <= MOST_TICKS + 2 ? ticks : axis.roundTicks(List.of(1, 3), 1);
+    for (int stride = 1; ticks.size() > MOST_TICKS + 2; stride++) {
+      ticks = axis.roundTicks(List.of(1), stride);
+    }
+    return axis.with(ticks);
+  }
+
+  static Axis fromZero(double most, double from, double to) {
+    return new Axis(false, 0, most * 1.08, from, to, evenTicks(0, most * 1.08));
+  }
+
+  double at(double value) {
+    double share =
+        logarithmic
+            ? (Math.log(value) - Math.log(low)) / (Math.log(high) - Math.log(low))
+            : (value - low) / (high - low);
+    return from + share * (to - from);
+  }
+
+  private static Axis padded(double least, double most, double from, double to) {
+    double margin = most / least < 1.1 ? 1.25 : Math.pow(most / least, 0.06);
+    return new Axis(true, least / margin, most * margin, from, to, List.of());
+  }
+
+  private Axis with(List<Double> marks) {
+    return new Axis(logarithmic, low, high, from, to, marks);
+  }
+
+  private List<Double> roundTicks(List<Integer> multiples, int stride) {
+    // A double's powers of ten lie well within this range.
+    return IntStream.rangeClosed(-330, 310)
+        .filter(power -> power % stride == 0)
+        .boxed()
+        .flatMap(power -> multiples.stream().map(multiple -> multiple * Math.pow(10, power)))
+        .filter(tick -> tick >= low && tick <= high)
+        .toList();
+  }
+
+  private static List<Double> evenTicks(double low, double high) {
+    double least = (high - low) / (MOST_TICKS - 1);
+    double unit = Math.pow(10, Math.floor(Math.log10(least)));
+    double step =
+        unit
+            * Stream.of(1, 2, 5)
+                .filter(multiple -> multiple * unit >= least)
+                .findFirst()
+                .orElse(10);
+    double first = Math.ceil(low / step);
+    return IntStream.range(0, MOST_TICKS)
+        .mapToObj(i -> (first + i) * step)
+        .filter(tick -> tick <= high)
+        .toList();
+  }
+}

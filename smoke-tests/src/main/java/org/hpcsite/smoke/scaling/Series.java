@@ -1,0 +1,46 @@
+package org.hpcsite.smoke.scaling;
+
+import java.util.List;
+import java.util.Optional;
+import org.hpcsite.smoke.study.Measurement;
+
+/**
+ * One line of a plot: a single build and definition of a study, at rising counts of ranks.
+ *
+ * @param name tells it from the others of its plot
+ */
+public record Series(String name, List<Rung> rungs) {
+  /** Returns a run, for what all of them have in common. */
+  public Measurement sample() {
+    return rungs.get(0).runs().get(0);
+  }
+
+  public List<Rung> timed() {
+    return rungs.stream().filter(Rung::isTimed).toList();
+  }
+
+  /** Returns the smallest rung that has a time. Its best run is what all are compared with. */
+  public Optional<Rung> base() {
+    return rungs.stream().filter(Rung::isTimed).findFirst();
+  }
+
+  /** Returns how many times the base's ranks a rung has, which is also its ideal speed-up. */
+  public double growth(Rung rung) {
+    return (double) rung.ranks() / base().orElseThrow().ranks();
+  }
+
+  public double idealTime(Rung rung) {
+    double best = base().orElseThrow().best();
+    return sample().scaling() == Measurement.Scaling.STRONG ? best / growth(rung) : best;
+  }
+
+  /** Returns the share of the ideal that a time reaches, where 1 is all of it. */
+  public double efficiency(Rung rung, double time) {
+    return idealTime(rung) / time;
+  }
+
+  /** Returns the rate of work against the base's. In a weak study the work grows with the ranks. */
+  public double speedUp(Rung rung, double time) {
+    return growth(rung) * efficiency(rung, time);
+  }
+}
