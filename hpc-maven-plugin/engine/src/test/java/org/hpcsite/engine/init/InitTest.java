@@ -1,0 +1,141 @@
+package org.hpcsite.engine.init;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.BuilderKind;
+import org.hpcsite.project.Project;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InitTest {
+  private Trial user;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    user = new Trial(folder);
+  }
+
+  @Test
+  void neverReplacesAFile() throws IOException {
+    user.with("CMakeLists.txt", "project(a)")
+        .with("hpc.yaml", "mine")
+        .with("job.sh", "#SBATCH -N 1");
+    Files.createSymbolicLink(user.folder.resolve("link.yaml"), Path.of("nowhere"));
+
+    assertThat(user.init().said())
+        .contains("Kept hpc.yaml", "  mvn hpc:install\n  mvn hpc:certify\n");
+    assertThatThrownBy(() -> user.init("CMakeLists.txt", null))
+        .hasMessageContaining("replaces no file");
+    assertThatThrownBy(() -> user.init("job.sh", "job.sh"))
+        .hasMessageContaining("replaces no file");
+    assertThatThrownBy(() -> user.init("job.sh", "link.yaml"))
+        .hasMessageContaining("replaces no file");
+    assertThat(List.of(user.text("hpc.yaml"), user.text("job.sh")))
+        .containsExactly("mine", "#SBATCH -N 1");
+  }
+
+  @Test
+  void theNextCommandsNameTheRecipeThatWasWritten() {
+    user.with("hpc.yaml", "mine")
+        .with("job.sh", "#SBATCH -N 1")
+        .init("job.sh", "sites/our lab.yaml");
+
+    assertThat(user.text("sites/our lab.yaml")).contains("name: our-lab\n");
+    assertThat(user.said())
+        .contains("mvn hpc:install -Dsite='sites/our lab.yaml' -Dhpc.root=~/hpcsite-store\n");
+  }
+
+  @Test
+  void withNothingToStartFromItSaysWhatItLookedFor() {
+    assertThatThrownBy(user::init)
+        .hasMessageContainingAll("CMakeLists.txt", "No Slurm", "-Dhpc.from");
+    assertThatThrownBy(() -> user.init(null, "ours.yaml")).hasMessageContaining("No Slurm");
+  }
+
+  @Test
+  void aPythonPackageThatUsesMpiIsRunByItsCommand() {
+    user.with(
+            "pyproject.toml",
+            """
+            [project]
+            name = "heat-tools"
+            version = "1.4"
+            optional-dependencies = {all = ["mpi4py", "h5py"], parallel = ["mpi4py>=3"]}
+            scripts = {heat = "heat:main"}
+            """)
+        .with("src/heat/__init__.py", "")
+        .with("CMakeLists.txt", "project(extension)");
+
+    Project project = user.init().project();
+
+    assertThat(List.of(project.name(), project.version())).containsExactly("heat-tools", "1.4");
+    assertThat(project.packages().get(0).python().extras()).containsExactly("parallel");
+    assertThat(project.smoke().get(0).command()).containsExactly("heat");
+    assertThat(user.said()).contains("there is also CMakeLists.txt");
+  }
+
+  @Test
+  void aJuliaScriptThatStartsMpiBecomesACommandAndItsCase() {
+    user.with("Project.toml", "name = \"Waves\"\nversion = \"0.3.1\"\n[deps]\nMPI = \"da04e1cc\"\n")
+        .with("scripts/draw.jl", "using Waves\n")
+        .with("scripts/run.jl", "using MPI\nMPI.Init()\n");
+
+    Project project = user.init().project();
+
+    assertThat(List.of(project.name(), project.version())).containsExactly("Waves", "0.3.1");
+    assertThat(project.packages().get(0).julia().commands())
+        .isEqualTo(Map.of("waves", "scripts/run.jl"));
+    assertThat(project.smoke().get(0).command()).containsExactly("waves");
+  }
+
+  @Test
+  void aPyprojectThatOnlyConfiguresToolsGivesWay() {
+    user.with("pyproject.toml", "[tool.black]\nline-length = 99\n")
+        .with("CMakeLists.txt", "project(a)");
+
+    assertThat(user.init().project().packages().get(0).builder()).isEqualTo(BuilderKind.CMAKE);
+  }
+
+  @Test
+  void aPomInAFolderGivesAMavenPackageThere() {
+    user.with(
+        "java/pom.xml",
+        """
+        <project xmlns="http://maven.apache.org/POM/4.0.0">
+          <parent><artifactId>parent</artifactId></parent>
+          <artifactId>gauge</artifactId><version>3.0</version>
+          <properties><exec.mainClass>org.example.Main</exec.mainClass></properties>
+        </project>
+        """);
+
+    Project project = user.init("java/pom.xml", null).project();
+
+    assertThat(List.of(project.name(), project.version(), project.packages().get(0).path()))
+        .containsExactly("gauge", "3.0", "java");
+    assertThat(user.text("hpc.yaml")).contains("org.example.Main]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pyproject.toml, '[project', this is not TOML",
+    "Project.toml, 'name = ', this is not TOML",
+    "pom.xml, <project>, this is not a POM",
+    "CMakeLists.txt, add_library(a), expected a project() command"
+  })
+  void aBrokenBuildFileIsNamedAndNothingIsWritten(String name, String text, String message) {
+    assertThatThrownBy(() -> user.with(name, text).init())
+        .isInstanceOf(HpcException.class)
+        .hasMessageContainingAll(name, message);
+    assertThat(user.folder.resolve("hpc.yaml")).doesNotExist();
+  }
+}
