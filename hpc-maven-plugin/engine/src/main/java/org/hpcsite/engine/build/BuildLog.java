@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.hpcsite.engine.process.Command;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 
@@ -31,11 +30,11 @@ final class BuildLog {
   private BuildLog() {}
 
   /** Writes the command into the log, and returns where its output will start. */
-  static long begin(Path log, Command command) {
+  static long begin(Path log, String line) {
     Folders.create(Folders.parent(log));
     try {
       Files.writeString(
-          log, "$ " + command.line() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+          log, "$ " + line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
       return Files.size(log);
     } catch (IOException e) {
       throw HpcException.cannot("write " + log, e);

@@ -101,10 +101,15 @@ public record BuildStep(
 
   /** Runs a step's command with its output in the log, and shows the relevant lines if it fails. */
   public static void run(String title, Command command, Path log, Console console) {
+    run(title, command.line(), command, log, console);
+  }
+
+  /** Does the same, with a shorter line for the command in the log. */
+  public static void run(String title, String line, Command command, Path log, Console console) {
     console.step(
         title,
         () -> {
-          long start = BuildLog.begin(log, command);
+          long start = BuildLog.begin(log, line);
           Completion completion = Processes.runLogged(command, log);
           Credentials.scrub(log);
           if (!completion.succeeded()) {

@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.files.Resources;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
@@ -77,6 +79,8 @@ public final class CmakeBuilder implements Builder {
    */
   @Override
   public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+    AtomicFiles.write(
+        CmakeVariables.fortranLauncher(site), Resources.text(CmakeBuilder.class, "relative.bash"));
     Path cache = site.buildOf(pack).resolve("CMakeCache.txt");
     if (!Files.exists(cache)) {
       return;

@@ -1,5 +1,6 @@
 package org.hpcsite.engine.build;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,6 +55,11 @@ final class CmakeVariables {
     return variables;
   }
 
+  /** Returns where the script lies that keeps the build's path out of Fortran objects. */
+  static Path fortranLauncher(BuildSite site) {
+    return site.folder().resolve("relative.bash");
+  }
+
   private static String untyped(String name) {
     return name.split(":", 2)[0];
   }
@@ -76,6 +82,11 @@ final class CmakeVariables {
       // CMake leaves these out of every RPATH, and $ORIGIN reaches this one.
       variables.put(
           "CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES", site.tree().resolve("lib").toString());
+    }
+    if (site.lock().find(Tool.FC).isPresent()) {
+      variables.put(
+          "CMAKE_Fortran_COMPILER_LAUNCHER",
+          "bash;" + fortranLauncher(site) + ";" + site.folder().resolve("sources"));
     }
     variables.put("CMAKE_FIND_USE_PACKAGE_REGISTRY", "OFF");
     variables.put("JAVA_HOME", site.javaHeaders().toString());

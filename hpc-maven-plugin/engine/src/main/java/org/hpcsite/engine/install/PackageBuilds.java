@@ -186,6 +186,7 @@ final class PackageBuilds {
         Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
         BuildStep.run(
             step.title(),
+            step.line(),
             Command.of(step.command())
                 .in(folder)
                 .with(variables)
