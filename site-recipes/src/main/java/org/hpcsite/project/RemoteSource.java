@@ -38,9 +38,9 @@ public record RemoteSource(
     implements Checked {
 
   /** hpc.yaml is copied into every tree, so a password in it would be published. */
-  private static final String LOCATION = "(?!-|[a-z+]+://[^/@]*:[^/@]*@)" + Key.LINE;
+  static final String LOCATION = "(?!-|[a-z+]+://[^/@]*:[^/@]*@)" + Key.LINE;
 
-  private static final String LOCATION_IN_WORDS = "a URL with no password in it, or a path";
+  static final String LOCATION_IN_WORDS = "a URL with no password in it, or a path";
 
   @Override
   public void check(Mistakes mistakes) {

@@ -67,6 +67,7 @@ class BundleIT {
     user.shell(
             """
             mv heat-1.2.0-bundle/source next && rm -rf heat-1.2.0-bundle && cd next
+            sed -i '/name: note/d' hpc.yaml # only the bundle could supply that source here
             "../our store/trees/heat-1.2.0-cpu/bin/heat" --about
             "../our store/tools/bin/mvn" -B -o -s "../our store/settings.xml" hpc:install
             """)
