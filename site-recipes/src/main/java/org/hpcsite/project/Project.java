@@ -58,6 +58,12 @@ public record Project(
     return BuildOrder.of(packages, target);
   }
 
+  /** Returns all that a build and its certificate depend on. */
+  public Project withoutStudies() {
+    return new Project(
+        name, version, packages, environment, memberProject, checks, smoke, List.of());
+  }
+
   @Override
   public void check(Mistakes mistakes) {
     BuildOrder.check(packages, mistakes);

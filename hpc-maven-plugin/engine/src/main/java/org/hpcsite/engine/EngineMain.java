@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
 import java.nio.file.Path;
+import org.hpcsite.engine.bench.BenchPlan;
 import org.hpcsite.engine.certify.CertifyJob;
 import org.hpcsite.engine.certify.CertifyPlan;
 import org.hpcsite.engine.certify.ProbePlan;
@@ -12,6 +13,7 @@ import org.hpcsite.engine.install.InstallJob;
 import org.hpcsite.engine.install.InstallPlan;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.tracking.JobResult;
+import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 
 /** Runs a saved plan, in a Slurm job or on a workstation alike. It needs no living parent. */
@@ -42,6 +44,7 @@ public final class EngineMain {
       case InstallPlan.KIND, InstallPlan.VERIFY_KIND ->
           new JobResult(true, new InstallJob(InstallPlan.FILE.read(plan), console).run());
       case CertifyPlan.KIND -> new CertifyJob(CertifyPlan.FILE.read(plan), console).run();
+      case BenchPlan.KIND -> BenchPlan.FILE.read(plan).run(Folders.parent(plan), console);
       case ProbePlan.KIND -> ProbePlan.FILE.read(plan).run(console);
       default -> throw new IllegalArgumentException("No such kind of plan: " + kind);
     };

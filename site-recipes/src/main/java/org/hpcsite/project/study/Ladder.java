@@ -1,11 +1,12 @@
 package org.hpcsite.project.study;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hpcsite.site.Memory;
 import org.hpcsite.site.WallTime;
 import org.hpcsite.yaml.Checked;
@@ -35,12 +36,14 @@ public record Ladder(
 
   /** Returns every rung, whichever way it was written. */
   public List<Rung> allRungs() {
-    List<Rung> all = new ArrayList<>();
-    for (int i = 0; i < Math.max(ranks.size(), nodes.size()); i++) {
-      all.add(new Rung(at(ranks, i), at(nodes, i), null, null, Map.of()));
-    }
-    all.addAll(rungs);
-    return all;
+    return Stream.concat(pairs(ranks, nodes).stream(), rungs.stream()).toList();
+  }
+
+  /** Returns the rungs of two lists of counts. Either may be empty, or one count for all. */
+  public static List<Rung> pairs(List<Integer> ranks, List<Integer> nodes) {
+    return IntStream.range(0, Math.max(ranks.size(), nodes.size()))
+        .mapToObj(i -> new Rung(at(ranks, i), at(nodes, i), null, null, Map.of()))
+        .toList();
   }
 
   private static @Nullable Integer at(List<Integer> counts, int index) {

@@ -61,7 +61,7 @@ public record Study(
         List<String> backends,
     @Key(value = "Ways to run the command, each on the whole ladder.", keys = Key.NAME)
         Map<String, Variant> variants,
-    @Key(value = "The runs of each rung.", fallback = "3", min = 1, max = 1000) int repeats,
+    @Key(value = "The runs of each rung.", fallback = "3", min = 1, max = MOST_REPEATS) int repeats,
     @Key(value = "Whether rungs of equal node count may run in one job.", fallback = "true")
         boolean shareJobs,
     @Key(value = "The duration to plot: where a run leaves it, or wall.", required = true)
@@ -73,7 +73,9 @@ public record Study(
     @Key("The signal that a run wants before its job is ended.") @Nullable Warning warning)
     implements Checked {
 
-  /** What grows with the ranks. */
+  public static final int MOST_REPEATS = 1000;
+
+  /** Whether the problem grows with the ranks. */
   public enum Scaling {
     STRONG,
     WEAK

@@ -1,16 +1,22 @@
 package org.hpcsite.engine.install;
 
+import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Jobs;
+import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.Project;
@@ -33,6 +39,19 @@ public record ChosenTree(
    * hpc:install} would make now, unless {@code hpc.name} or {@code hpc.version} says otherwise.
    */
   public static ChosenTree of(SiteSession session, Target target, Console console) {
+    return of(session, target, false, console);
+  }
+
+  /**
+   * As {@link #of}, but where the source has no tree, takes one that differs from it in nothing but
+   * the studies of hpc.yaml.
+   */
+  public static ChosenTree whateverItsStudies(SiteSession session, Target target, Console console) {
+    return of(session, target, true, console);
+  }
+
+  private static ChosenTree of(
+      SiteSession session, Target target, boolean anyStudies, Console console) {
     Selection selection = session.request().selection();
     boolean bySource =
         selection.tag() != null
@@ -41,11 +60,39 @@ public record ChosenTree(
                 && (selection.name() == null
                     || session.source().project().name().equals(selection.name())));
     return bySource
-        ? ofSource(session, target, console)
+        ? ofSource(session, target, anyStudies, console)
         : installed(named(session, target, console));
   }
 
-  private static ChosenTree ofSource(SiteSession session, Target target, Console console) {
+  /** Puts each tree's own hpc.yaml in the place of the source's, and sees what that would make. */
+  private static Optional<InstalledTree> twin(
+      SiteSession session, Target target, Lock lock, List<InstalledTree> trees) {
+    ProjectSource source = session.source();
+    Map<String, Optional<TreeName>> byProjectFile = new HashMap<>();
+    Function<Path, Optional<TreeName>> madeWith =
+        file ->
+            Optional.of(file)
+                .filter(
+                    own ->
+                        Project.read(own)
+                            .withoutStudies()
+                            .equals(source.project().withoutStudies()))
+                .map(
+                    own ->
+                        Wanted.of(session, target, lock, source.source().digestWith(own)).tree());
+    return trees.stream()
+        .filter(tree -> !tree.manifest().source().isRelease())
+        .filter(
+            tree ->
+                byProjectFile
+                    .computeIfAbsent(
+                        Sha256.of(tree.projectFile()), first -> madeWith.apply(tree.projectFile()))
+                    .equals(Optional.of(tree.name())))
+        .max(Comparator.comparing(tree -> tree.manifest().installed()));
+  }
+
+  private static ChosenTree ofSource(
+      SiteSession session, Target target, boolean anyStudies, Console console) {
     Project project = session.source().project();
     Optional<Lock> lock = LockFiles.read(session.request().folder(), target);
     if (lock.isPresent()) {
@@ -67,6 +114,12 @@ public record ChosenTree(
       }
     }
     List<InstalledTree> others = candidates(session, target, project.name(), console);
+    if (anyStudies && lock.isPresent() && !session.source().identity().isRelease()) {
+      Optional<InstalledTree> twin = twin(session, target, lock.get(), others);
+      if (twin.isPresent()) {
+        return installed(twin.get());
+      }
+    }
     if (session.source().identity().isRelease()) {
       String version = Wanted.releaseVersion(session);
       for (InstalledTree other : others) {

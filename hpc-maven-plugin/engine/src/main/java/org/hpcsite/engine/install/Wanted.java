@@ -25,9 +25,14 @@ public record Wanted(Target target, Lock lock, TreeName tree, String inputs) {
   private static final int HASH_DIGITS = 10;
 
   public static Wanted of(SiteSession session, Target target, Lock lock) {
+    return of(session, target, lock, session.source().identity().digest());
+  }
+
+  /** Returns the tree that the source would make if this were its digest. */
+  static Wanted of(SiteSession session, Target target, Lock lock, String sourceDigest) {
     ProjectSource source = session.source();
     String toolchain = toolchainDigest(target, lock);
-    List<String> parts = new ArrayList<>(List.of(source.identity().digest(), toolchain));
+    List<String> parts = new ArrayList<>(List.of(sourceDigest, toolchain));
     source.project().packagesFor(target).stream()
         .map(ProjectPackage::source)
         .filter(Objects::nonNull)

@@ -46,7 +46,10 @@ public record Allocation(
     return allocation;
   }
 
-  static int fewestNodes(Target target, JobRequest request) {
+  /**
+   * Returns the fewest nodes that hold a request, or 1 where the recipe does not know their size.
+   */
+  public static int fewestNodes(Target target, JobRequest request) {
     Partition partition = partitionOf(target, request);
     if (partition == null || request.ranks() < 1 || request.threads() < 1) {
       return 1;
@@ -69,7 +72,7 @@ public record Allocation(
     return request.partition() == null ? null : target.site().partitions().get(request.partition());
   }
 
-  static int divideUp(int amount, int parts) {
+  public static int divideUp(int amount, int parts) {
     return -Math.floorDiv(-amount, parts);
   }
 

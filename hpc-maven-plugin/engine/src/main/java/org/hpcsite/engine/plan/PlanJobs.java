@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.job.Allocation;
@@ -25,12 +27,17 @@ import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.store.StoreAccess;
+import org.jspecify.annotations.Nullable;
 
 /** Submits plans as jobs. Each job gets the locked environment, the engine and a Java runtime. */
 public final class PlanJobs {
   /** The name of the plan in a job's folder. */
   public static final String PLAN = "plan.json";
 
+  /** Appears in a job's folder when its script gets the signal that the job asked for. */
+  public static final String WARNED = "warned";
+
+  private static final Pattern WARNING = Pattern.compile("B:(USR[12])@\\d+");
   private static final String ENVIRONMENT = "env.sh";
   private static final String MAIN_CLASS = "org.hpcsite.engine.EngineMain";
 
@@ -38,6 +45,7 @@ public final class PlanJobs {
   private final Console console;
   private final Jobs jobs;
   private final JavaRuntimes runtimes;
+  private @Nullable Path engine;
 
   public PlanJobs(SiteSession session, Console console) {
     this.session = session;
@@ -111,15 +119,29 @@ public final class PlanJobs {
             MAIN_CLASS,
             description.kind(),
             folder.toString());
+    Matcher warning = WARNING.matcher(allocation.request().directives().getOrDefault("signal", ""));
+    boolean wantsWarning = warning.matches();
     List<String> body = new ArrayList<>();
+    if (wantsWarning) {
+      body.add(
+          "# Java cannot catch the warning signal, so this shell stays and leaves a note of it.");
+      body.add("rm -f " + WARNED);
+      body.add("trap ': >" + WARNED + "' " + warning.group(1) + " TERM");
+    }
     body.add("source " + Shell.quote(folder.resolve(ENVIRONMENT)) + " || exit 1");
     body.addAll(Credentials.dropped(allocation.target().backend()));
     body.addAll(
         List.of(
             "# Java reads file names in the locale's encoding, and a clean environment's is ASCII.",
             "LC_ALL=$(locale -a | grep -iE -m1 '^(C|en_US)\\.utf-?8$')",
-            "export LC_ALL",
-            "exec " + Shell.join(java)));
+            "export LC_ALL"));
+    body.addAll(
+        wantsWarning
+            ? List.of(
+                Shell.join(java) + " &",
+                "while kill -0 $! 2>/dev/null; do wait $!; done",
+                "wait $!")
+            : List.of("exec " + Shell.join(java)));
     return BatchScript.render(allocation, jobs.log(description.id()), folder, body);
   }
 
@@ -139,8 +161,11 @@ public final class PlanJobs {
   }
 
   private Path engine() {
-    List<String> checksums = session.host().engineJars().stream().map(Sha256::of).toList();
-    return session.work().engines().resolve(Sha256.ofAll(checksums).substring(0, 16));
+    if (engine == null) {
+      List<String> checksums = session.host().engineJars().stream().map(Sha256::of).toList();
+      engine = session.work().engines().resolve(Sha256.ofAll(checksums).substring(0, 16));
+    }
+    return engine;
   }
 
   private void provideEngine() {

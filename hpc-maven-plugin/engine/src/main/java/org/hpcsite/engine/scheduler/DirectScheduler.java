@@ -153,7 +153,8 @@ public final class DirectScheduler implements Scheduler {
     }
   }
 
-  private static String thisHost() {
+  /** Returns the name of this machine, without asking any resolver. */
+  public static String thisHost() {
     return read(Path.of("/proc/sys/kernel/hostname")).orElseThrow();
   }
 

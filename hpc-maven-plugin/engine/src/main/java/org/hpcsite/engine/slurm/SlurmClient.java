@@ -68,6 +68,21 @@ final class SlurmClient {
     return run("sbatch", arguments, command -> command.within(LIMIT).writingIn(jobFolder));
   }
 
+  /** Runs sbatch --test-only on a script's text. */
+  Completion tryOut(String script) {
+    return run(
+        "sbatch",
+        List.of("--test-only"),
+        command ->
+            new Command(
+                    List.of("bash", "-pc", "\"$@\" <<<\"$0\"", script),
+                    command.folder(),
+                    command.variables(),
+                    command.dropped(),
+                    LIMIT)
+                .plus(command.words()));
+  }
+
   /** A program that is not there exits with 127, as in a shell. */
   private Completion run(String program, List<String> arguments, UnaryOperator<Command> finish) {
     return command(program, arguments)

@@ -4,27 +4,27 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.problem.HpcException;
 
 /** The jobs that anyone has in Slurm's queue. */
 public final class SlurmQueue {
+  /**
+   * --test-only also says this while nodes are drained, although a real job would wait for them.
+   */
+  private static final Pattern PASSING =
+      Pattern.compile("Required node not available|Requested node configuration is not available");
+
   private SlurmQueue() {}
 
   /** Returns the script that each queued or running batch job was submitted from, by job id. */
   public static Map<String, Path> scripts() {
-    Completion squeue =
-        new SlurmClient(System.getenv())
-            .run("squeue", List.of("--noheader", "--all", "--format=%i %o"));
-    if (!squeue.succeeded()) {
-      throw new HpcException(
-          "Slurm did not say which jobs it has ("
-              + SlurmClient.complaint(squeue)
-              + "). Try again later, on one of the site's login nodes.");
-    }
     Map<String, Path> scripts = new TreeMap<>();
-    for (String line : squeue.out().lines().toList()) {
+    for (String line : squeue("--format=%i %o")) {
       String[] fields = line.strip().split(" ", 2);
       if (fields.length == 2 && fields[1].startsWith("/")) {
         // Slurm puts a script's arguments after its path, which may hold spaces itself.
@@ -38,5 +38,36 @@ public final class SlurmQueue {
       }
     }
     return scripts;
+  }
+
+  /** Returns how many jobs this user has queued or running, as a site's cap counts them. */
+  public static int ownJobs() {
+    List<String> rows =
+        squeue("--format=job %i", "--array", "--user=" + System.getProperty("user.name"));
+    return (int) rows.stream().filter(row -> row.startsWith("job ")).count();
+  }
+
+  /** Returns why Slurm would refuse a script, if it is certain to. Nothing is queued. */
+  public static Optional<String> refusal(String script) {
+    Completion sbatch = new SlurmClient(System.getenv()).tryOut(script);
+    String complaint = SlurmClient.complaint(sbatch);
+    return sbatch.succeeded() || PASSING.matcher(complaint).find()
+        ? Optional.empty()
+        : Optional.of(complaint.replace('\n', ' '));
+  }
+
+  private static List<String> squeue(String... options) {
+    Completion squeue =
+        new SlurmClient(System.getenv())
+            .run(
+                "squeue",
+                Stream.concat(Stream.of("--noheader", "--all"), Stream.of(options)).toList());
+    if (!squeue.succeeded()) {
+      throw new HpcException(
+          "Slurm did not say which jobs it has ("
+              + SlurmClient.complaint(squeue)
+              + "). Try again later, on one of the site's login nodes.");
+    }
+    return squeue.out().lines().toList();
   }
 }

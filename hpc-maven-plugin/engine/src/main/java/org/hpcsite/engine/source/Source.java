@@ -7,6 +7,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
@@ -19,6 +20,9 @@ import org.hpcsite.store.SourceIdentity;
  */
 public record Source(Path folder, List<String> files, SourceIdentity identity) {
   public static final String PROJECT_FILE = "hpc.yaml";
+
+  /** The file that marks a folder of a study's results, which is not source even once committed. */
+  public static final String RESULTS_MARKER = ".hpc-results";
 
   /**
    * Reads a working folder, with its uncommitted edits.
@@ -85,9 +89,18 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
   }
 
+  /** Returns the digest that this source would have with another hpc.yaml. */
+  public String digestWith(Path projectFile) {
+    return digest(files, name -> name.equals(PROJECT_FILE) ? projectFile : folder.resolve(name));
+  }
+
   static String digest(Path folder, List<String> files) {
+    return digest(files, folder::resolve);
+  }
+
+  private static String digest(List<String> files, Function<String, Path> paths) {
     List<String> parts = new ArrayList<>();
-    files.forEach(name -> parts.addAll(List.of(name, fingerprint(folder.resolve(name)))));
+    files.forEach(name -> parts.addAll(List.of(name, fingerprint(paths.apply(name)))));
     return Sha256.ofAll(parts);
   }
 

@@ -22,6 +22,7 @@ final class SourceListing {
   private final List<Path> excluded;
   private final SortedSet<String> names = new TreeSet<>();
   private final Map<Path, Boolean> products = new HashMap<>();
+  private final Map<Path, Boolean> results = new HashMap<>();
 
   private SourceListing(Path root, List<Path> excluded) {
     this.root = root;
@@ -81,7 +82,17 @@ final class SourceListing {
   }
 
   private boolean isExcluded(Path path) {
-    return path.startsWith(root.resolve(LOCKS)) || excluded.stream().anyMatch(path::startsWith);
+    return path.startsWith(root.resolve(LOCKS))
+        || excluded.stream().anyMatch(path::startsWith)
+        || isInResults(Folders.parent(path));
+  }
+
+  private boolean isInResults(Path folder) {
+    return !folder.equals(root)
+        && folder.startsWith(root)
+        && (isInResults(Folders.parent(folder))
+            || results.computeIfAbsent(
+                folder, f -> Files.exists(f.resolve(Source.RESULTS_MARKER))));
   }
 
   /**

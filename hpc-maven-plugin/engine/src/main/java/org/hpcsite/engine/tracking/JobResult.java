@@ -2,6 +2,7 @@ package org.hpcsite.engine.tracking;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import org.hpcsite.files.Folders;
 import org.hpcsite.files.VersionedFile;
 
 /** What a job says of its own work, as its last act. A job with no result never succeeded. */
@@ -19,6 +20,11 @@ public record JobResult(boolean ok, String message) {
   /** Returns what {@link #write} stores, for a job that has no Java to write it with. */
   public String text() {
     return FILE.text(this);
+  }
+
+  /** Takes back what an earlier run of a requeued job wrote. */
+  public static void retract(Path jobFolder) {
+    Folders.delete(jobFolder.resolve(FILE_NAME));
   }
 
   public static Optional<JobResult> read(Path jobFolder) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -133,10 +134,15 @@ public final class Jobs {
 
   /** Returns every job, oldest first. It takes no lock and needs no write access. */
   public List<JobStatus> list() {
+    return list(id -> true);
+  }
+
+  /** Returns the jobs whose id passes a test, as {@link #list()} does. */
+  public List<JobStatus> list(Predicate<String> ids) {
     List<Job> jobs = new ArrayList<>();
     for (Path folder : Folders.list(jobsFolder)) {
       try {
-        if (Files.isDirectory(folder)) {
+        if (ids.test(String.valueOf(folder.getFileName())) && Files.isDirectory(folder)) {
           Job.read(folder).ifPresent(jobs::add);
         }
       } catch (HpcException damaged) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.hpcsite.problem.HpcException;
 
 /** Passes on the lines of a log as they are written. */
-final class LogFollower {
+public final class LogFollower {
   private static final int LONGEST_LINE = 1 << 16;
 
   private final Path log;
@@ -19,13 +19,13 @@ final class LogFollower {
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private long position;
 
-  LogFollower(Path log, Consumer<String> lines) {
+  public LogFollower(Path log, Consumer<String> lines) {
     this.log = log;
     this.lines = lines;
   }
 
   /** Passes on each new whole line. */
-  void advance() {
+  public void advance() {
     if (!Files.isReadable(log)) {
       return;
     }

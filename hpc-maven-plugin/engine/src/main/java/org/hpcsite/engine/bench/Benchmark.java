@@ -1,0 +1,322 @@
+package org.hpcsite.engine.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.install.ChosenTree;
+import org.hpcsite.engine.plan.PlanJobs;
+import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.run.JobOptions;
+import org.hpcsite.engine.slurm.SlurmQueue;
+import org.hpcsite.engine.tracking.Job;
+import org.hpcsite.engine.tracking.JobDescription;
+import org.hpcsite.engine.tracking.JobStatus;
+import org.hpcsite.engine.tracking.Outcome;
+import org.hpcsite.engine.tracking.Schedulers;
+import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.HpcException;
+import org.hpcsite.project.study.Study;
+import org.hpcsite.site.Target;
+
+/**
+ * The login node's half of {@code hpc:bench}: checks the whole study, queues what it lacks, and
+ * waits.
+ */
+public final class Benchmark {
+  private static final int SHOWN = 20;
+
+  private final SiteSession session;
+  private final BenchOptions options;
+  private final Console console;
+  private final PlanJobs planJobs;
+  private final Path results;
+  private final Map<Series, ChosenTree> trees = new LinkedHashMap<>();
+  private final List<String> problems = new ArrayList<>();
+  private final List<Batch> batches = new ArrayList<>();
+
+  /** Those found active, and then those submitted. */
+  private final List<Job> jobs = new ArrayList<>();
+
+  private Benchmark(SiteSession session, BenchOptions options, Console console) {
+    this.session = session;
+    this.options = options;
+    this.console = console;
+    planJobs = new PlanJobs(session, console);
+    results = session.user().resolve(session.request().folder(), options.results());
+  }
+
+  /** Runs a study, and throws unless each run has a good result or, without waiting, is queued. */
+  public static void run(SiteSession session, Map<String, String> properties, Console console) {
+    BenchOptions options = BenchOptions.of(properties, session.user().home());
+    for (String idle : new JobOptions(properties, session.user().home()).idleAt(session.recipe())) {
+      if (!idle.equals("hpc.nodes")) {
+        console.warn(
+            "-D"
+                + idle
+                + " has no effect, since "
+                + session.recipe().name()
+                + " has no scheduler.");
+      }
+    }
+    if (!options.dryRun()) {
+      session.refuseForgottenSite();
+    }
+    new Benchmark(session, options, console).run(Studies.chosen(session, options, console));
+  }
+
+  private void run(Study study) {
+    long start = System.nanoTime();
+    Series.Desk desk =
+        new Series.Desk(
+            session.request().folder(), results, Runtime.getRuntime().availableProcessors());
+    for (Target target : Studies.targets(session, study)) {
+      ChosenTree tree = ChosenTree.whateverItsStudies(session, target, console);
+      Subject subject =
+          new Subject(
+              target,
+              tree.name().toString(),
+              tree.key(),
+              session.store().build(tree.key()).toString());
+      trees.put(new Series(study, subject, options, desk), tree);
+    }
+    List<Job> active =
+        planJobs.jobs().list(id -> id.startsWith(BenchPlan.KIND + "-")).stream()
+            .filter(JobStatus::isActive)
+            .map(JobStatus::job)
+            .toList();
+    trees.keySet().forEach(series -> plan(series, active));
+    admit(study, start);
+    if (options.dryRun()) {
+      batches.forEach(batch -> console.info(batch.describe()));
+      console.info("This was a dry run: nothing was queued or moved.");
+      return;
+    }
+    trees.keySet().forEach(this::clearShelf);
+    // The largest first: if sbatch refuses what --test-only could not judge, nothing is queued yet.
+    batches.stream()
+        .sorted(Comparator.comparingInt((Batch batch) -> batch.allocation().nodes()).reversed())
+        .forEach(this::submit);
+    if (!session.request().waitForJobs() && !jobs.isEmpty()) {
+      console.info("The jobs write to " + results + " by themselves. The same command reattaches.");
+      return;
+    }
+    conclude(jobs.isEmpty() ? List.of() : planJobs.jobs().await(jobs));
+  }
+
+  /** Leaves to the series' active jobs the runs that they hold, and deals out the others. */
+  private void plan(Series series, List<Job> active) {
+    series.remarks().forEach(console::warn);
+    problems.addAll(series.problems());
+    Set<String> held = new HashSet<>();
+    for (Job listed : active) {
+      if (!listed.description().id().startsWith(idPrefix(series))) {
+        continue;
+      }
+      // Settles a submission that nobody saw through.
+      Optional<Job> job =
+          listed.ticket().id() == null
+              ? planJobs.jobs().active(listed.description().id())
+              : Optional.of(listed);
+      job.ifPresent(found -> held.addAll(adopt(series, found)));
+    }
+    List<Trial> outstanding = series.outstanding();
+    List<Trial> toRun = outstanding.stream().filter(trial -> !held.contains(trial.name())).toList();
+    console.info(
+        String.format(
+            Locale.ROOT,
+            "%s: %s on %s: %d runs, of which %d are done, %d are in active jobs and %d are to run.",
+            series.label(),
+            series.study().name(),
+            series.subject().tree(),
+            series.trials().size(),
+            series.trials().size() - outstanding.size(),
+            outstanding.size() - toRun.size(),
+            toRun.size()));
+    try {
+      batches.addAll(Batch.of(series, toRun));
+    } catch (HpcException refused) {
+      problems.add(String.valueOf(refused.getMessage()));
+    }
+  }
+
+  private List<String> adopt(Series series, Job job) {
+    BenchPlan plan = BenchPlan.FILE.read(job.folder().resolve(PlanJobs.PLAN));
+    if (!series.agreesWith(plan)) {
+      problems.add(
+          series.label()
+              + ": "
+              + job.title()
+              + " is still active, with another build, other inputs or another"
+              + " partition, and writes the same results. Wait for it, stop it with hpc:cancel, or add -Dhpc.label=NAME.");
+    }
+    jobs.add(job);
+    return plan.trials().stream().map(Trial::name).toList();
+  }
+
+  private void admit(Study study, long start) {
+    Admission admission = new Admission(batches);
+    boolean slurmIsHere = !options.dryRun() || Processes.find("sbatch").isPresent();
+    admission.overBudget(options.budget()).ifPresent(problems::add);
+    admission.overCap(() -> slurmIsHere ? SlurmQueue.ownJobs() : 0).ifPresent(problems::add);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (problems.isEmpty() && slurmIsHere) {
+      problems.addAll(admission.refusedBy(SlurmQueue::refusal));
+    }
+    if (!problems.isEmpty()) {
+      throw new HpcException(
+          "The study " + study.name() + " cannot run, so nothing was queued:\n" + brief(problems));
+    }
+    if (admission.usesAQueue()) {
+      console.info(
+          String.format(
+              Locale.ROOT,
+              "Planned in %.2f s: %d %s, %s.",
+              seconds,
+              batches.size(),
+              batches.size() == 1 ? "job" : "jobs",
+              admission.cost()));
+    }
+  }
+
+  private void clearShelf(Series series) {
+    series.shelf().open();
+    Set<String> names = series.stale();
+    batches.stream()
+        .filter(batch -> batch.series().equals(series))
+        .flatMap(batch -> batch.trials().stream())
+        .filter(series::hasStored)
+        .forEach(trial -> names.add(trial.name()));
+    if (!names.isEmpty()) {
+      console.info(
+          series.label()
+              + ": "
+              + names.size()
+              + " earlier results are stale, failed or to be run again. They are now in "
+              + series.shelf().setAside(names)
+              + ". -Dhpc.label=NAME keeps a rerun beside the earlier results.");
+    }
+  }
+
+  private void submit(Batch batch) {
+    Series series = batch.series();
+    Subject subject = series.subject();
+    Target target = subject.target();
+    ChosenTree tree = requireNonNull(trees.get(series));
+    List<Job> after = new ArrayList<>(Stream.ofNullable(tree.pendingInstall()).toList());
+    if (series.sizing().isLocal()) {
+      // Two jobs on one machine would time each other.
+      after.addAll(jobs);
+    }
+    JobDescription description =
+        new JobDescription(
+            freeId(batch),
+            BenchPlan.KIND,
+            subject.tree(),
+            subject.key(),
+            target.site().name(),
+            target.backend().name());
+    try {
+      jobs.add(
+          planJobs.submit(
+              description,
+              batch.allocation(),
+              tree.lock(),
+              Schedulers.of(target, false),
+              after,
+              () -> BenchPlan.FILE.text(series.plan(batch.trials()))));
+    } catch (HpcException e) {
+      throw jobs.isEmpty()
+          ? e
+          : new HpcException(
+              e.getMessage()
+                  + "\nThe study's "
+                  + jobs.size()
+                  + " other jobs go on, and the same command adds the rest.",
+              e);
+    }
+  }
+
+  /**
+   * A resumed study takes the folders of its ended jobs, so hpc:status lists no failure that is
+   * mended.
+   */
+  private String freeId(Batch batch) {
+    Set<String> taken =
+        jobs.stream().map(job -> job.description().id()).collect(Collectors.toSet());
+    return IntStream.iterate(1, count -> count + 1)
+        .mapToObj(count -> idPrefix(batch.series()) + batch.stem() + "-" + count)
+        .filter(id -> !taken.contains(id))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String idPrefix(Series series) {
+    return BenchPlan.KIND
+        + "-"
+        + Sha256.of(series.shelf().folder().toString()).substring(0, 12)
+        + "-";
+  }
+
+  private void conclude(List<Outcome> outcomes) {
+    List<String> faults = new ArrayList<>();
+    int missing = 0;
+    for (Series series : trees.keySet()) {
+      Summary summary = Summary.of(series, console);
+      summary.table().forEach(console::info);
+      faults.addAll(summary.faults());
+      missing += summary.missing();
+    }
+    console.info("The results are in " + results + ", and mvn hpc:report plots them.");
+    if (missing > 0) {
+      faults.add(missing + (missing == 1 ? " run has" : " runs have") + " no result.");
+      outcomes.stream()
+          .filter(outcome -> !outcome.succeeded())
+          .map(Benchmark::explain)
+          .forEach(faults::add);
+    }
+    if (!faults.isEmpty()) {
+      throw new HpcException(
+          brief(faults) + "\nThe same command makes only the runs that have no good result.");
+    }
+  }
+
+  private static String explain(Outcome outcome) {
+    Job job = outcome.job();
+    String remedy =
+        switch (outcome.ending()) {
+          case TIMED_OUT -> " If that recurs, raise the study's time, or give -Dhpc.time.";
+          case OUT_OF_MEMORY -> " Raise the study's memory, or give -Dhpc.memory.";
+          default -> null;
+        };
+    return remedy == null
+        ? outcome.labelled()
+        : job.description().label()
+            + ": "
+            + job.title()
+            + " "
+            + outcome.summary()
+            + "."
+            + remedy
+            + "\nLog: "
+            + job.log();
+  }
+
+  private static String brief(List<String> messages) {
+    return messages.stream().limit(SHOWN).collect(Collectors.joining("\n"))
+        + (messages.size() > SHOWN ? "\n... and " + (messages.size() - SHOWN) + " more." : "");
+  }
+}

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.18)
+project(pace C)
+find_package(MPI REQUIRED COMPONENTS C)
+add_executable(pace pace.c)
+target_link_libraries(pace MPI::MPI_C)
+install(TARGETS pace)
