@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
@@ -29,8 +31,7 @@ abstract class HpcMojo extends AbstractMojo {
   @Override
   public final void execute() throws MojoFailureException {
     try {
-      KnownProperties.of(plugin())
-          .check(maven().getUserProperties().stringPropertyNames(), propertiesOfThePom());
+      checkProperties();
       run(new LogConsole(getLog()));
     } catch (HpcException e) {
       getLog().debug(e);
@@ -39,15 +40,26 @@ abstract class HpcMojo extends AbstractMojo {
     }
   }
 
-  /**
-   * Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
-   */
-  final void refuseEmptyProperties() {
-    for (String property : KnownProperties.of(plugin()).names()) {
-      if (maven().getUserProperties().getProperty(property, "given").isBlank()) {
-        throw new HpcException("-D" + property + " is empty. Give it a value, or leave it out.");
-      }
+  private void checkProperties() {
+    KnownProperties known = new KnownProperties(plugin());
+    Properties given = maven().getUserProperties();
+    known.check(given.stringPropertyNames(), propertiesOfThePom());
+    known.refuseEmpty(given);
+    Set<String> goals = goalsOnTheCommandLine();
+    if (!goals.isEmpty()) {
+      known.unread(given.stringPropertyNames(), goals).forEach(getLog()::warn);
     }
+  }
+
+  /** Reads hpc:GOAL, and GROUP:ARTIFACT[:VERSION]:GOAL, each with or without an @EXECUTION. */
+  private Set<String> goalsOnTheCommandLine() {
+    return maven().getGoals().stream()
+        .filter(
+            word ->
+                word.startsWith(plugin().getGoalPrefix() + ":")
+                    || word.startsWith(plugin().getPluginLookupKey() + ":"))
+        .map(word -> word.replaceAll("@.*|.*:", ""))
+        .collect(Collectors.toSet());
   }
 
   private Set<String> propertiesOfThePom() {

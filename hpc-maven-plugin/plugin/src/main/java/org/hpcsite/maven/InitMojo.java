@@ -33,7 +33,6 @@ public final class InitMojo extends HpcMojo {
 
   @Override
   void run(Console console) {
-    refuseEmptyProperties();
     if (maven().getUserProperties().containsKey("site")) {
       throw new HpcException(
           "hpc:init writes a recipe and reads none. Leave -Dsite out, and name the new file with -Dhpc.output.");

@@ -1,31 +1,85 @@
 package org.hpcsite.maven;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
+import org.apache.maven.plugin.descriptor.Parameter;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.problem.Suggestions;
 
 /** The properties that any goal of the plugin reads. Maven would ignore a mistyped one. */
-record KnownProperties(Set<String> names) {
+final class KnownProperties {
   private static final String PREFIX = "hpc.";
   private static final Set<String> UNPREFIXED = Set.of("site", "backend");
 
-  static KnownProperties of(PluginDescriptor plugin) {
-    return new KnownProperties(
-        plugin.getMojos().stream()
-            .filter(mojo -> mojo.getParameters() != null)
-            .flatMap(mojo -> mojo.getParameters().stream())
-            .map(parameter -> parameter.getExpression())
-            .filter(Objects::nonNull)
-            .map(expression -> expression.replaceAll("^\\$\\{|}$", ""))
-            .collect(Collectors.toSet()));
+  /** Every goal that works on a site has this property. */
+  private static final String SHARED = "hpc.root";
+
+  private final Map<String, Set<String>> readers = new TreeMap<>();
+  private final Set<String> names = readers.keySet();
+
+  KnownProperties(PluginDescriptor plugin) {
+    for (MojoDescriptor mojo : plugin.getMojos()) {
+      for (Parameter parameter : requireNonNullElse(mojo.getParameters(), List.<Parameter>of())) {
+        if (parameter.getExpression() != null) {
+          String name = parameter.getExpression().replaceAll("^\\$\\{|}$", "");
+          readers.computeIfAbsent(name, first -> new TreeSet<>()).add(mojo.getGoal());
+        }
+      }
+    }
+  }
+
+  /**
+   * Maven hands over a property with no value as null, as if an unset $VARIABLE were the default.
+   */
+  void refuseEmpty(Properties given) {
+    for (String name : names) {
+      if (given.getProperty(name, "given").isBlank()) {
+        throw new HpcException("-D" + name + " is empty. Give it a value, or leave it out.");
+      }
+    }
+  }
+
+  /**
+   * Returns a warning for each property that belongs to other goals than these. The properties that
+   * all goals share are left out, since people keep them in .mvn/maven.config.
+   */
+  List<String> unread(Set<String> given, Set<String> goals) {
+    List<String> warnings = new ArrayList<>();
+    readers.forEach(
+        (name, itsGoals) -> {
+          if (given.contains(name)
+              && name.startsWith(PREFIX)
+              && Collections.disjoint(itsGoals, goals)
+              && !itsGoals.containsAll(requireNonNull(readers.get(SHARED)))) {
+            warnings.add(
+                "-D"
+                    + name
+                    + " has no effect on "
+                    + listed(goals)
+                    + ". It is a property of "
+                    + listed(itsGoals)
+                    + ".");
+          }
+        });
+    return warnings;
+  }
+
+  private static String listed(Set<String> goals) {
+    return goals.stream().sorted().map(goal -> "hpc:" + goal).collect(Collectors.joining(", "));
   }
 
   /**

@@ -74,7 +74,6 @@ abstract class SiteMojo extends HpcMojo {
   }
 
   private SiteSession session() {
-    refuseEmptyProperties();
     Request request =
         new Request(
             Path.of(maven().getExecutionRootDirectory()).toAbsolutePath().normalize(),

@@ -158,6 +158,18 @@ class MojoHarnessTest {
   }
 
   @Test
+  @InjectMojo(goal = "sites")
+  void propertyOfAGoalThatIsNotRunIsReported(SitesMojo mojo) throws Exception {
+    List.of("hpc.fresh", "hpc.reason", "hpc.account").forEach(name -> given.setProperty(name, "x"));
+    when(session.getGoals())
+        .thenReturn(List.of("hpc:sites", "org.hpcsite:hpc-maven-plugin:1.0.0:withdraw@mine"));
+    execute(mojo);
+    assertThat(log)
+        .contains("-Dhpc.fresh has no effect on hpc:sites, hpc:withdraw.", "of hpc:install")
+        .doesNotContain("-Dhpc.reason", "-Dhpc.account has");
+  }
+
+  @Test
   @InjectMojo(goal = "install")
   @MojoParameter(name = "revision", value = "2")
   void revisionNeedsATag(InstallMojo mojo) {
