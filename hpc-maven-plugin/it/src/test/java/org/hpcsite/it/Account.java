@@ -3,7 +3,6 @@ package org.hpcsite.it;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.hpcsite.files.Folders;
 import org.hpcsite.store.Store;
 import org.junit.jupiter.api.Assumptions;
 
@@ -43,8 +42,7 @@ record Account(String name, String umask, Sandbox sandbox) {
   /** Root's Maven and local repository may be closed to others, so all accounts share a copy. */
   private static synchronized Path copies(Sandbox root) {
     if (copies == null) {
-      Path folder = Path.of(root.shell("mktemp -d").succeeded().output().strip());
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> Folders.delete(folder)));
+      Path folder = Caches.openFolder("maven");
       String copy =
           "cp -rL \"$1\" \"$0/maven\" && cp -r \"$2\" \"$0/repository\" && chmod -R a+rX \"$0\"";
       root.run(

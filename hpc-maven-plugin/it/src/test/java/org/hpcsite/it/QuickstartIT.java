@@ -46,7 +46,7 @@ class QuickstartIT {
 
   @Test
   void deployReachesNoRepositoryWhateverItIsTold() {
-    Sandbox user = Sandbox.withCheckout(base);
+    Sandbox user = Sandbox.withCheckout(base).withOwnRepository();
     Path elsewhere = base.resolve("elsewhere");
     List<String> deploy =
         List.of(
@@ -54,7 +54,7 @@ class QuickstartIT {
             "-B",
             "-N",
             "deploy",
-            "-Dmaven.repo.local=" + System.getProperty("it.localRepository"),
+            "-Dmaven.repo.local=" + user.localRepository,
             "-Dmaven.deploy.skip=false",
             "-DaltDeploymentRepository=other::" + elsewhere.toUri());
 

@@ -22,14 +22,17 @@ import org.hpcsite.store.Store;
 final class Sandbox {
   static final Path CHECKOUT = Path.of(System.getProperty("it.checkout"));
 
-  /** Shared, so that each test does not link a Java runtime of its own. */
-  private static final Path WORK = Path.of("target/work").toAbsolutePath();
+  static {
+    // Tests that start meanwhile wait here, as for any class that is being initialised.
+    Caches.fill();
+  }
 
   final Path base;
   final Path project;
   final Store store;
   final Map<String, String> environment = new HashMap<>(System.getenv());
-  Path work = WORK;
+  Path work = Caches.workRoot();
+  Path localRepository = Path.of(System.getProperty("it.localRepository"));
 
   private Sandbox(Path base, String projectFolder, String storeFolder) {
     this.base = base;
@@ -62,6 +65,14 @@ final class Sandbox {
     return sandbox;
   }
 
+  /**
+   * Gives the user a local repository that has all that Maven has downloaded, and nothing of ours.
+   */
+  Sandbox withOwnRepository() {
+    localRepository = Caches.downloadsOf(localRepository);
+    return this;
+  }
+
   /** Moves the shell to a replica's login node. */
   Sandbox on(Replica replica) {
     environment.clear();
@@ -76,7 +87,7 @@ final class Sandbox {
         .removeIf(name -> name.startsWith("MAVEN_") || name.equals("XDG_STATE_HOME"));
     environment.put("XDG_CONFIG_HOME", base.resolve("config").toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
-    environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    environment.put("MAVEN_OPTS", Caches.mavenOptions());
     environment.put("PATH", System.getProperty("it.mavenHome") + "/bin:" + environment.get("PATH"));
     environment.put("GIT_CONFIG_GLOBAL", "/dev/null");
     // A tree's environment drops OMPI_ variables, so a file keeps Open MPI on loopback.
@@ -93,7 +104,7 @@ final class Sandbox {
         "-o",
         "-s",
         base.resolve("settings.xml").toString(),
-        "-Dmaven.repo.local=" + System.getProperty("it.localRepository"),
+        "-Dmaven.repo.local=" + localRepository,
         "-Dhpc.root=" + store.root(),
         "-Dhpc.work=" + work);
   }
