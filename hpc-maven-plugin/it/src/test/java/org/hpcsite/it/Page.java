@@ -15,7 +15,7 @@ import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica;
 
-/** A page of the manual. Its {@code sh} blocks are commands that the tests run as they stand. */
+/** A page of the manual. The tests run its {@code sh} and {@code console} blocks as they stand. */
 record Page(Path file) {
   private static final Pattern PART =
       Pattern.compile(
@@ -29,7 +29,12 @@ record Page(Path file) {
    */
   record Block(String heading, String language, String text, boolean excused) {
     boolean isToBeRun() {
-      return language.equals("sh") && !excused;
+      return (language.equals("sh") || language.equals("console")) && !excused;
+    }
+
+    /** A console block has its commands behind a prompt, and their output between them. */
+    String commands() {
+      return language.equals("console") ? text.replaceAll("(?m)^(\\$ |.*\n)", "") : text;
     }
   }
 
@@ -74,7 +79,7 @@ record Page(Path file) {
     String script =
         blocks().stream()
             .filter(block -> block.heading().equals(heading) && block.isToBeRun())
-            .map(Block::text)
+            .map(Block::commands)
             .collect(Collectors.joining());
     assertThat(script).as("the commands of %s under %s", file, heading).isNotBlank();
     for (int i = 0; i < replacements.length; i += 2) {
