@@ -45,7 +45,10 @@ class BundleIT {
     author.edit("about.c", "heat, built", "edited after the tag");
     giveCredentials(author);
 
-    bundle(author, "-Dhpc.jdk").succeeded().said("with a JDK").neverSaid(SECRET);
+    Page page = Page.of("docs/bundles.md");
+    page.follow("Making one", author).succeeded().said("with a JDK").neverSaid(SECRET);
+    Files.move(
+        author.project.resolve("target/heat-1.2.0-bundle.tar.gz"), base.resolve("bundle.tar.gz"));
 
     OfflineUser user =
         OfflineUser.in(base)
@@ -54,10 +57,17 @@ class BundleIT {
                 Path.of(System.getProperty("it.mavenHome")),
                 Processes.find("git").orElseThrow());
     user.shell(
-            UNPACK
-                + "export DEPLOY_TOKEN="
+            "export DEPLOY_TOKEN="
                 + SECRET
-                + "\nheat-1.2.0-bundle/install -B -Dhpc.root='our store'")
+                + "\n"
+                + page.commands(
+                    "Installing it",
+                    "heat-1.2.0-bundle.tar.gz",
+                    "../bundle.tar.gz",
+                    "-Dsite=snellius -Dbackend=cpu,h100",
+                    "-B",
+                    "/projects/ours/store",
+                    "'our store'"))
         .succeeded()
         .said("Installed heat-1.2.0-cpu", "Replaying a member's build offline: done", "CERTIFIED")
         .neverSaid("WARNING");

@@ -73,14 +73,17 @@ class MembersIT {
   void theStoresMavenBuildsTheTreesExampleUnderItsModule() {
     shell(
             modules("lmod")
-                + "module load percola/"
-                + tree.name().version()
-                + "-cpu maven\n"
-                + """
-                cp -r "$HPC_TREE/share/example" . && cd example
-                mvn -V -B -o -s "$ROOT/settings.xml" clean package
-                mpirun -n 3 "$HPC_TREE/runtime/bin/java" -jar target/percola-example.jar
-                """)
+                + Page.of("docs/members.md")
+                    .commands(
+                        "Using a store as a member",
+                        "ROOT",
+                        "\"$ROOT\"",
+                        "VERSION-BACKEND",
+                        tree.name().version() + "-cpu",
+                        "mvn -o",
+                        "mvn -V -B clean -o",
+                        "srun -n 4",
+                        "mpirun -n 3"))
         .succeeded()
         .said("Apache Maven " + StoreMaven.DISTRIBUTION.version(), SOLVED, "ranks 3")
         .neverSaid("WARNING");
@@ -93,7 +96,9 @@ class MembersIT {
         storesMaven ? modules("environment-modules") + "module load maven\nmvn" : OfflineUser.MAVEN;
 
     Run status =
-        shell(maven + " -V -B -o -s \"$ROOT/settings.xml\" hpc:status")
+        shell(
+                Page.of("docs/members.md")
+                    .commands("The goals", "ROOT", "\"$ROOT\"", "mvn", maven + " -V -B"))
             .succeeded()
             .said(
                 tree.name().toString(),

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.process.Shell;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica;
 
@@ -89,14 +90,29 @@ record Page(Path file) {
     return script;
   }
 
+  /** Returns the lines of output that the console blocks under a heading show. */
+  List<String> output(String heading) {
+    return blocks().stream()
+        .filter(block -> block.heading().equals(heading) && block.language().equals("console"))
+        .flatMap(block -> block.text().lines())
+        .filter(line -> !line.startsWith("$ "))
+        .toList();
+  }
+
   /**
-   * Runs those commands in a user's shell, until one fails. Maven gets the sandbox's options too.
+   * Runs a heading's commands in a user's shell, until one fails. Maven gets the sandbox's options
+   * too.
    */
   Run follow(String heading, Sandbox user, String... replacements) {
+    Path mvn = user.base.resolve("manual/mvn");
+    String real = Shell.quote(System.getProperty("it.mavenHome") + "/bin/mvn");
+    AtomicFiles.write(
+        mvn, "#!/bin/sh\nexec " + real + " \"$@\" " + Shell.join(user.options()) + "\n");
     return user.shell(
-        "mvn() { command mvn \"$@\" "
-            + Shell.join(user.options())
-            + "; }\nset -e\n"
-            + commands(heading, replacements));
+        "chmod +x %s && PATH=%s:$PATH\nset -e\n%s"
+            .formatted(
+                Shell.quote(mvn),
+                Shell.quote(Folders.parent(mvn)),
+                commands(heading, replacements)));
   }
 }

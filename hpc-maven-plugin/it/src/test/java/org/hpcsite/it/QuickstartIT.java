@@ -45,6 +45,23 @@ class QuickstartIT {
   }
 
   @Test
+  void theSolverPrintsWhatItsManualShows() {
+    Sandbox user = Quickstarted.get().user();
+    Page page = Page.of("docs/solver.md");
+    for (String heading : List.of("percola", "`percola decompose`")) {
+      assertThat(user.inTree(user.onlyTree(), page.commands(heading)).succeeded().output().lines())
+          .containsAll(
+              page.output(heading).stream().filter(line -> !line.startsWith("set-up")).toList());
+    }
+    user.inTree(user.onlyTree(), page.commands("`percola info`")).succeeded().said("rank 0: host=");
+    String anyMachine =
+        "export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1\n";
+    user.inTree(user.onlyTree(), anyMachine + page.commands("Under a launcher"))
+        .succeeded()
+        .said("ranks 4", "k = 5.746117");
+  }
+
+  @Test
   void deployReachesNoRepositoryWhateverItIsTold() {
     Sandbox user = Sandbox.withCheckout(base).withOwnRepository();
     Path elsewhere = base.resolve("elsewhere");

@@ -1,0 +1,78 @@
+package org.hpcsite.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.hpcsite.engine.process.Shell;
+import org.hpcsite.replica.Replica;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A reader follows the manual with a project of their own. No GPU is here, so only cpu is built.
+ */
+class ManualIT {
+
+  private Sandbox user;
+
+  @BeforeEach
+  void openProject(@TempDir Path base) {
+    user = Sandbox.withProject(base, "heat");
+    user.edit("hpc.yaml", "[1, 4]", "[1, 2]");
+    user.commitAndTag("v1.2.0");
+  }
+
+  @Test
+  void aReleaseManagerOnACluster() {
+    try (Replica replica = Replica.start("snellius")) {
+      user.on(replica).configure("snellius", "account: abc123\n");
+      Page certify = Page.of("docs/certify.md");
+      certify
+          .follow("Certifying a release", user, "cpu,a100,h100", "cpu")
+          .succeeded()
+          .said("CERTIFIED heat-1.2.0-cpu");
+      assertThat(user.project.resolve("target/hpc-report/releases.md")).content().contains("1.2.0");
+      certify.follow("How the ranks are proved", user).succeeded().said("one world of 4");
+      certify.follow("Withdrawing a release", user).succeeded().said("Withdrew heat-1.2.0-cpu");
+
+      String root = Shell.quote(user.store.root());
+      user.shell(Page.of("docs/store.md").commands("Modules", "ROOT", root) + "heat --about")
+          .succeeded()
+          .said("built for cpu")
+          .neverSaid("warning");
+    }
+  }
+
+  @Test
+  void theKeeperOfAStore() {
+    user.mvn("hpc:install", "-Dhpc.tag=v1.2.0").succeeded();
+    Page store = Page.of("docs/store.md");
+    store.follow("Releases and reproducibility", user).succeeded().said("Verified heat-1.2.0-cpu");
+    store
+        .follow("When the site changes its stack", user, "ruche", "local")
+        .succeeded()
+        .said("Installed heat-1.2.0-2-cpu");
+    store.follow("Pruning", user).succeeded();
+    assertThat(user.trees())
+        .map(tree -> tree.name().version())
+        .contains("1.2.0-2")
+        .doesNotContain("1.2.0");
+  }
+
+  @Test
+  void aRehearsalOnAReplica() {
+    Page page = Page.of("docs/replicas.md");
+    String script = Shell.quote(Replica.script());
+    page.follow("Replicas", user, "scripts/replica", script).succeeded().said("genoa", "CERTIFIED");
+    page.follow(
+            "Making things go wrong",
+            user,
+            "scripts/replica",
+            script,
+            "/tmp/stack",
+            Shell.quote(user.base.resolve("stack")))
+        .refused()
+        .said("gompi/2024a is gone", "gompi/2025a");
+  }
+}
