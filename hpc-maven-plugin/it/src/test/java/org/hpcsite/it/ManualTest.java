@@ -26,7 +26,7 @@ import org.w3c.dom.NodeList;
 
 /** The manual says only what is so, and says it of every goal and property. */
 class ManualTest {
-  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)# ]*)(?:#([^)]*))?\\)");
   private static final Pattern GOAL = Pattern.compile("\\bhpc:([a-z]+)");
   private static final Pattern PROPERTY = Pattern.compile("-D(hpc\\.[a-zA-Z]+)");
 
@@ -114,8 +114,9 @@ class ManualTest {
             .collect(Collectors.toSet());
     List<String> names = goals.stream().map(goal -> text(goal, "goal")).toList();
 
-    assertThat(GOAL.matcher(manual).results().map(found -> found.group(1))).isSubsetOf(names);
-    assertThat(PROPERTY.matcher(manual).results().map(found -> found.group(1)))
+    assertThat(GOAL.matcher(manual).results().map(found -> found.group(1)).distinct())
+        .isSubsetOf(names);
+    assertThat(PROPERTY.matcher(manual).results().map(found -> found.group(1)).distinct())
         .isSubsetOf(properties);
     assertThat(Page.of("docs/goals.md").text())
         .contains(
