@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.Folders;
 import org.hpcsite.store.repository.Coordinates;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,28 @@ class QuickstartIT {
           .contains("lib/libpercola_kernels.so", "lib/libpercola_mpi.so");
     }
     assertThat(Folders.files(user.store.repository())).noneMatch(name -> name.contains("SNAPSHOT"));
+  }
+
+  @Test
+  void theReadmeShowsRealOutputAndANextStepThatWorks() {
+    Sandbox user = Quickstarted.get().user();
+    Page readme = Page.of("README.md");
+    List<String> shown =
+        readme.text().lines().filter(line -> line.startsWith("permeability np=")).toList();
+    assertThat(shown).hasSize(3);
+    for (String line : shown) {
+      Quickstarted.get().run().said(line.split(" "));
+    }
+    readme
+        .follow(
+            "Next",
+            user,
+            "~/.local/share/hpcsite",
+            Shell.quote(user.store.root()),
+            "VERSION",
+            user.onlyTree().name().version())
+        .succeeded()
+        .said("k = ");
   }
 
   @Test
