@@ -30,6 +30,9 @@ public record Lock(
     List<Integer> cudaArchitectures,
     String jdk) {
 
+  /** The folder of a project that holds its locks. */
+  public static final String FOLDER = "hpc-locks";
+
   public Optional<PinnedTool> find(Tool tool) {
     return Optional.ofNullable(tools.get(tool));
   }

@@ -1,8 +1,6 @@
 package org.hpcsite.maven;
 
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.hpcsite.engine.bench.Benchmark;
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * result of this build and these inputs.
  */
 @Mojo(name = "bench", aggregator = true, requiresProject = false, threadSafe = true)
-public final class BenchMojo extends SiteMojo {
+public final class BenchMojo extends SubmittingMojo {
   /** The study, where hpc.yaml has several. */
   @Parameter(property = "hpc.study")
   private @Nullable String study;
@@ -52,34 +50,6 @@ public final class BenchMojo extends SiteMojo {
   @Parameter(property = "hpc.time")
   private @Nullable String time;
 
-  /** The memory of each node, such as 64G, in place of the study's. */
-  @Parameter(property = "hpc.memory")
-  private @Nullable String memory;
-
-  /** The partition, in place of the backend's. */
-  @Parameter(property = "hpc.partition")
-  private @Nullable String partition;
-
-  /** The quality of service. */
-  @Parameter(property = "hpc.qos")
-  private @Nullable String qos;
-
-  /** The features that the nodes must have. */
-  @Parameter(property = "hpc.constraint")
-  private @Nullable String constraint;
-
-  /** Takes whole nodes, with all of their memory. */
-  @Parameter(property = "hpc.exclusive")
-  private @Nullable String exclusive;
-
-  /** The address to which Slurm reports each job's end. */
-  @Parameter(property = "hpc.mail")
-  private @Nullable String mail;
-
-  /** Further long sbatch options, with spaces between them: "--switches=1 --no-requeue". */
-  @Parameter(property = "hpc.directives")
-  private @Nullable String directives;
-
   /**
    * Refuses a study whose jobs could cost more: billing units, or core- or GPU-hours where the
    * recipe has no rate.
@@ -97,30 +67,19 @@ public final class BenchMojo extends SiteMojo {
 
   @Override
   void run(SiteSession session, Console console) {
-    Map<String, @Nullable String> all = new HashMap<>();
-    all.put("hpc.study", study);
-    all.put("hpc.label", label);
-    all.put("hpc.results", results);
-    all.put("hpc.ranks", ranks);
-    all.put("hpc.nodes", nodes);
-    all.put("hpc.threads", threads);
-    all.put("hpc.variants", variants);
-    all.put("hpc.repeats", repeats);
-    all.put("hpc.time", time);
-    all.put("hpc.memory", memory);
-    all.put("hpc.partition", partition);
-    all.put("hpc.qos", qos);
-    all.put("hpc.constraint", constraint);
-    all.put("hpc.exclusive", exclusive);
-    all.put("hpc.mail", mail);
-    all.put("hpc.directives", directives);
-    all.put("hpc.budget", budget);
-    all.put("hpc.fresh", fresh);
-    all.put("hpc.dryRun", dryRun);
-    Map<String, String> given = new HashMap<>();
-    all.forEach(
-        (property, value) ->
-            Optional.ofNullable(value).ifPresent(text -> given.put(property, text)));
+    Map<String, String> given = jobProperties();
+    put(given, "hpc.study", study);
+    put(given, "hpc.label", label);
+    put(given, "hpc.results", results);
+    put(given, "hpc.ranks", ranks);
+    put(given, "hpc.nodes", nodes);
+    put(given, "hpc.threads", threads);
+    put(given, "hpc.variants", variants);
+    put(given, "hpc.repeats", repeats);
+    put(given, "hpc.time", time);
+    put(given, "hpc.budget", budget);
+    put(given, "hpc.fresh", fresh);
+    put(given, "hpc.dryRun", dryRun);
     Benchmark.run(session, given, console);
   }
 }

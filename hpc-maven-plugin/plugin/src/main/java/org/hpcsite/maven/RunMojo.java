@@ -1,6 +1,5 @@
 package org.hpcsite.maven;
 
-import java.util.HashMap;
 import java.util.Map;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * and reports what it used.
  */
 @Mojo(name = "run", aggregator = true, requiresProject = false, threadSafe = true)
-public final class RunMojo extends SiteMojo {
+public final class RunMojo extends SubmittingMojo {
   /**
    * The program and its arguments, quoted as in a shell. NAME=value words before it set variables.
    */
@@ -44,34 +43,6 @@ public final class RunMojo extends SiteMojo {
   @Parameter(property = "hpc.time")
   private @Nullable String time;
 
-  /** The memory of each node, such as 64G. */
-  @Parameter(property = "hpc.memory")
-  private @Nullable String memory;
-
-  /** The partition, in place of the backend's. */
-  @Parameter(property = "hpc.partition")
-  private @Nullable String partition;
-
-  /** The quality of service. */
-  @Parameter(property = "hpc.qos")
-  private @Nullable String qos;
-
-  /** The features that the nodes must have. */
-  @Parameter(property = "hpc.constraint")
-  private @Nullable String constraint;
-
-  /** Takes whole nodes, with all of their memory. */
-  @Parameter(property = "hpc.exclusive")
-  private @Nullable String exclusive;
-
-  /** The address to which Slurm reports the job's end. */
-  @Parameter(property = "hpc.mail")
-  private @Nullable String mail;
-
-  /** Further long sbatch options, with spaces between them: "--mem-per-cpu=2G --no-requeue". */
-  @Parameter(property = "hpc.directives")
-  private @Nullable String directives;
-
   /** The job's name. The default is the program's. */
   @Parameter(property = "hpc.jobName")
   private @Nullable String jobName;
@@ -94,33 +65,18 @@ public final class RunMojo extends SiteMojo {
 
   @Override
   void run(SiteSession session, Console console) {
-    Map<String, String> given = new HashMap<>();
+    Map<String, String> given = jobProperties();
     put(given, "hpc.command", command);
     put(given, "hpc.ranks", ranks);
     put(given, "hpc.threads", threads);
     put(given, "hpc.gpus", gpus);
     put(given, "hpc.nodes", nodes);
     put(given, "hpc.time", time);
-    put(given, "hpc.memory", memory);
-    put(given, "hpc.partition", partition);
-    put(given, "hpc.qos", qos);
-    put(given, "hpc.constraint", constraint);
-    put(given, "hpc.exclusive", exclusive);
-    put(given, "hpc.mail", mail);
-    put(given, "hpc.directives", directives);
     put(given, "hpc.jobName", jobName);
     put(given, "hpc.directory", directory);
     put(given, "hpc.profile", profile);
     put(given, "hpc.interactive", interactive);
     put(given, "hpc.script", script);
     Runs.run(session, given, console);
-  }
-
-  /** What was typed comes first: in a parameter, Maven has replaced ${name} and halved $$. */
-  private void put(Map<String, String> given, String property, @Nullable String parameter) {
-    String value = maven().getUserProperties().getProperty(property, parameter);
-    if (value != null) {
-      given.put(property, value);
-    }
   }
 }

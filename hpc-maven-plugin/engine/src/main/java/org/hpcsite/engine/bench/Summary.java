@@ -24,8 +24,7 @@ import org.hpcsite.smoke.values.Comparison;
 record Summary(Series series, Map<Trial, Measurement> results) {
 
   static Summary of(Series series, Console console) {
-    Map<String, Measurement> stored =
-        series.shelf().read(unusable -> console.warn(String.valueOf(unusable.getMessage())));
+    Map<String, Measurement> stored = series.shelf().read(console::passOver);
     Map<Trial, Measurement> results = new LinkedHashMap<>();
     for (Trial trial : series.trials()) {
       Optional.ofNullable(stored.get(trial.name()))

@@ -23,10 +23,10 @@ import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.RemoteSources;
 import org.hpcsite.engine.source.SourceView;
-import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.store.TreeName;
@@ -163,7 +163,7 @@ public final class Bundler {
 
   /** A lock of the site local describes this workstation, and would be refused on any other. */
   private void copyLocks() {
-    for (Path lock : Folders.list(session.request().folder().resolve(LockFiles.FOLDER))) {
+    for (Path lock : Folders.list(session.request().folder().resolve(Lock.FOLDER))) {
       String file = String.valueOf(lock.getFileName());
       if (file.endsWith(".json") && !file.startsWith("local-")) {
         AtomicFiles.copy(lock, bundle.locks().resolve(file));

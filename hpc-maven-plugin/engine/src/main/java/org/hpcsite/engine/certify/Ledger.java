@@ -5,7 +5,6 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.Modulefiles;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.smoke.certificate.Certificates;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.members.MemberFiles;
 
@@ -14,7 +13,7 @@ final class Ledger {
   private Ledger() {}
 
   static void change(Store store, Console console, Runnable change) {
-    new FolderLock(new Certificates(store).lock(), Schedulers::hasEnded, console::info)
+    Schedulers.lock(new Certificates(store).lock(), console::info)
         .hold(
             () -> {
               change.run();

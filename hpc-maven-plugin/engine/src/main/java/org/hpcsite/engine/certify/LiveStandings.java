@@ -58,8 +58,7 @@ public final class LiveStandings {
               + " does not exist. Check -Dhpc.root, or run hpc:install to make the store."
               + " If the store was moved, make that path a link to its new place.");
     }
-    List<InstalledTree> trees =
-        store.installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())));
+    List<InstalledTree> trees = store.installed(console::passOver);
 
     LiveStandings live = new LiveStandings(session, console);
     return Standings.of(store, trees).stream()

@@ -56,10 +56,7 @@ public final class Withdrawals {
     }
     TreeFilter filter = new TreeFilter(session.request());
     List<TreeName> trees =
-        session
-            .store()
-            .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
-            .stream()
+        session.store().installed(console::passOver).stream()
             .filter(filter::accepts)
             .map(InstalledTree::name)
             .toList();

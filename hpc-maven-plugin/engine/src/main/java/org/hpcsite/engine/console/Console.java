@@ -2,12 +2,18 @@ package org.hpcsite.engine.console;
 
 import java.io.PrintStream;
 import java.util.Locale;
+import org.hpcsite.problem.HpcException;
 
 /** Takes the engine's messages, a line or a few at a time. */
 public interface Console {
   void info(String message);
 
   void warn(String message);
+
+  /** Warns of something that cannot be read, and that the work goes on without. */
+  default void passOver(HpcException unreadable) {
+    warn(String.valueOf(unreadable.getMessage()));
+  }
 
   /** Runs one step of the work, and says when it starts and how long it took. */
   default void step(String title, Runnable work) {

@@ -175,10 +175,7 @@ public record ChosenTree(
 
   private static List<InstalledTree> candidates(
       SiteSession session, Target target, @Nullable String name, Console console) {
-    return session
-        .store()
-        .installed(unreadable -> console.warn(String.valueOf(unreadable.getMessage())))
-        .stream()
+    return session.store().installed(console::passOver).stream()
         .filter(tree -> name == null || tree.name().name().equals(name))
         .filter(tree -> tree.name().backend().equals(target.backend().name()))
         .filter(tree -> tree.manifest().site().equals(target.site().name()))

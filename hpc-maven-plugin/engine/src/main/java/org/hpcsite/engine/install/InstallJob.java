@@ -10,7 +10,6 @@ import org.hpcsite.engine.toolchain.Toolchains;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.Publisher;
@@ -118,6 +117,6 @@ public final class InstallJob {
   }
 
   private void locked(Path lock, Runnable work) {
-    new FolderLock(lock, Schedulers::hasEnded, console::info).hold(work);
+    Schedulers.lock(lock, console::info).hold(work);
   }
 }

@@ -5,7 +5,6 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.smoke.certificate.Standing;
 import org.hpcsite.smoke.certificate.Standings;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.modules.ModuleFolder;
@@ -20,12 +19,10 @@ public final class Modulefiles {
    * is the innermost, so a caller may hold any other.
    */
   public static void refresh(Store store, Console console) {
-    new FolderLock(store.lock("modules"), Schedulers::hasEnded, console::info)
+    Schedulers.lock(store.lock("modules"), console::info)
         .hold(
             () -> {
-              List<InstalledTree> trees =
-                  store.installed(
-                      unreadable -> console.warn(String.valueOf(unreadable.getMessage())));
+              List<InstalledTree> trees = store.installed(console::passOver);
               new ModuleFolder(store)
                   .write(Standings.of(store, trees).stream().map(Modulefiles::offer).toList());
             });

@@ -17,7 +17,7 @@ final class ReleaseRules {
       return;
     }
     List<Manifest> published =
-        store.releases(unreadable -> console.warn(String.valueOf(unreadable.getMessage()))).stream()
+        store.releases(console::passOver).stream()
             .filter(manifest -> manifest.tree().name().equals(wanted.tree().name()))
             .toList();
     published.forEach(earlier -> refuseMovedTag(earlier, source));

@@ -16,7 +16,6 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Target;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.TreeName;
@@ -184,6 +183,6 @@ public final class Members {
   }
 
   private void publishing(Runnable work) {
-    new FolderLock(store.lock("publish"), Schedulers::hasEnded, console::info).hold(work);
+    Schedulers.lock(store.lock("publish"), console::info).hold(work);
   }
 }

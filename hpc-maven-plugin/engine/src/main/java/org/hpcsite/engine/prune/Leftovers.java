@@ -15,7 +15,6 @@ import org.hpcsite.engine.tracking.JobStatus;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.Store;
 
 /** Finds the job folders, work folders and drafts that nothing will need again. */
@@ -74,8 +73,7 @@ record Leftovers(Store store, Instant now) {
   }
 
   private static boolean isBeingSubmitted(Path folder) {
-    return isFolder(folder)
-        && new FolderLock(folder.resolve("lock"), Schedulers::hasEnded, message -> {}).isHeld();
+    return isFolder(folder) && Schedulers.lock(folder.resolve("lock"), message -> {}).isHeld();
   }
 
   private boolean isOlder(Path entry, Duration age) {

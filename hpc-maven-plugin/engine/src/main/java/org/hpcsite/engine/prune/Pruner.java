@@ -18,7 +18,6 @@ import org.hpcsite.engine.tracking.Jobs;
 import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.store.FolderLock;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Publisher;
 import org.hpcsite.store.Store;
@@ -50,8 +49,7 @@ public final class Pruner {
     }
     Pruner pruner = new Pruner(session, keep, console);
     if (confirmed) {
-      new FolderLock(store.lock("publish"), Schedulers::hasEnded, console::info)
-          .hold(() -> pruner.prune(true));
+      Schedulers.lock(store.lock("publish"), console::info).hold(() -> pruner.prune(true));
     } else {
       pruner.prune(false);
     }

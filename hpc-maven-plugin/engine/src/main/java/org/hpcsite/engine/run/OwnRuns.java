@@ -69,7 +69,7 @@ public record OwnRuns(SiteSession session) {
       try {
         show(run, accounts.get(String.valueOf(run.job().ticket().id())), console);
       } catch (HpcException damaged) {
-        console.warn(String.valueOf(damaged.getMessage()));
+        console.passOver(damaged);
       }
     }
   }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.SourceIdentity;
 
@@ -45,8 +46,7 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
               + PROJECT_FILE);
     }
     String commit = git.ask("rev-parse", "-q", "--verify", "HEAD").orElse(null);
-    boolean dirty =
-        !git.run("status", "--porcelain", "--", ".", ":!" + SourceListing.LOCKS).isEmpty();
+    boolean dirty = !git.run("status", "--porcelain", "--", ".", ":!" + Lock.FOLDER).isEmpty();
     return new Source(
         folder, files, new SourceIdentity(digest(folder, files), commit, null, dirty));
   }
@@ -62,7 +62,7 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
     List<String> files =
         Folders.files(export.folder()).stream()
-            .filter(name -> !name.startsWith(SourceListing.LOCKS + "/"))
+            .filter(name -> !name.startsWith(Lock.FOLDER + "/"))
             .toList();
     return new Source(
         export.folder(),

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.hpcsite.files.Folders;
+import org.hpcsite.lock.Lock;
 
 /**
  * Decides which files of a working folder are source. Under git, they are the tracked files and the
@@ -16,7 +17,6 @@ import org.hpcsite.files.Folders;
  * own folders never are.
  */
 final class SourceListing {
-  static final String LOCKS = "hpc-locks";
 
   private final Path root;
   private final List<Path> excluded;
@@ -82,7 +82,7 @@ final class SourceListing {
   }
 
   private boolean isExcluded(Path path) {
-    return path.startsWith(root.resolve(LOCKS))
+    return path.startsWith(root.resolve(Lock.FOLDER))
         || excluded.stream().anyMatch(path::startsWith)
         || isInResults(Folders.parent(path));
   }

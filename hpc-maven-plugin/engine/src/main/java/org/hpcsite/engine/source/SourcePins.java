@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.files.VersionedFile;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.RemoteSource;
 
@@ -55,6 +56,6 @@ record SourcePins(Path project) {
   }
 
   private Path file() {
-    return project.resolve(SourceListing.LOCKS).resolve("sources.json");
+    return project.resolve(Lock.FOLDER).resolve("sources.json");
   }
 }

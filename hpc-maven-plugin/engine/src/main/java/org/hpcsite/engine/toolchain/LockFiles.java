@@ -15,8 +15,6 @@ import org.hpcsite.site.Target;
 
 /** A project's locks: hpc-locks/SITE-BACKEND.json beside its hpc.yaml. */
 public final class LockFiles {
-  /** The folder of a project that holds its locks. */
-  public static final String FOLDER = "hpc-locks";
 
   private static final VersionedFile<Lock> FILE =
       new VersionedFile<>(
@@ -31,7 +29,7 @@ public final class LockFiles {
 
   public static Path path(Path projectFolder, Target target) {
     return projectFolder
-        .resolve(FOLDER)
+        .resolve(Lock.FOLDER)
         .resolve(target.site().name() + "-" + target.backend().name() + ".json");
   }
 

@@ -21,7 +21,6 @@ import org.hpcsite.engine.scheduler.Observation.Active;
 import org.hpcsite.engine.scheduler.Scheduler;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.store.FolderLock;
 
 /**
  * The jobs of a store. Each has a folder, named by its id, that holds all there is to know: job.sh,
@@ -146,7 +145,7 @@ public final class Jobs {
           Job.read(folder).ifPresent(jobs::add);
         }
       } catch (HpcException damaged) {
-        console.warn(String.valueOf(damaged.getMessage()));
+        console.passOver(damaged);
       }
     }
     jobs.sort(Comparator.comparing(Job::submitted));
@@ -207,8 +206,7 @@ public final class Jobs {
 
   private <T> T locked(Path folder, Supplier<T> work) {
     List<T> value = new ArrayList<>();
-    new FolderLock(folder.resolve("lock"), Schedulers::hasEnded, console::info)
-        .hold(() -> value.add(work.get()));
+    Schedulers.lock(folder.resolve("lock"), console::info).hold(() -> value.add(work.get()));
     return value.get(0);
   }
 }

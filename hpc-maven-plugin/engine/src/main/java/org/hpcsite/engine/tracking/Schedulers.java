@@ -1,6 +1,8 @@
 package org.hpcsite.engine.tracking;
 
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.scheduler.DirectScheduler;
 import org.hpcsite.engine.scheduler.Scheduler;
@@ -9,6 +11,7 @@ import org.hpcsite.engine.slurm.SlurmScheduler;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
+import org.hpcsite.store.FolderLock;
 
 /** Chooses the scheduler for a site, and finds a stored job's again by its name. */
 public final class Schedulers {
@@ -31,12 +34,10 @@ public final class Schedulers {
                 new SlurmScheduler(System.getenv(), !target.backend().slurm().removes("comment")));
   }
 
-  /**
-   * Returns whether Slurm says that a job is over, as a {@link FolderLock} asks. No answer is
-   * false.
-   */
-  public static boolean hasEnded(String slurmJobId) {
-    return new SlurmScheduler(System.getenv(), false).hasEnded(slurmJobId);
+  /** Returns a lock that is taken back from a job once Slurm says that the job is over. */
+  public static FolderLock lock(Path path, Consumer<String> progress) {
+    return new FolderLock(
+        path, job -> new SlurmScheduler(System.getenv(), false).hasEnded(job), progress);
   }
 
   static Scheduler named(String name) {

@@ -1,0 +1,60 @@
+package org.hpcsite.maven;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** A goal that submits the user's own commands, and lets them say where and how. */
+abstract class SubmittingMojo extends SiteMojo {
+  /** The memory of each node, such as 64G. */
+  @Parameter(property = "hpc.memory")
+  private @Nullable String memory;
+
+  /** The partition, in place of the backend's. */
+  @Parameter(property = "hpc.partition")
+  private @Nullable String partition;
+
+  /** The quality of service. */
+  @Parameter(property = "hpc.qos")
+  private @Nullable String qos;
+
+  /** The features that the nodes must have. */
+  @Parameter(property = "hpc.constraint")
+  private @Nullable String constraint;
+
+  /** Takes whole nodes, with all of their memory. */
+  @Parameter(property = "hpc.exclusive")
+  private @Nullable String exclusive;
+
+  /** The address to which Slurm reports each job's end. */
+  @Parameter(property = "hpc.mail")
+  private @Nullable String mail;
+
+  /** Further long sbatch options, with spaces between them: "--mem-per-cpu=2G --no-requeue". */
+  @Parameter(property = "hpc.directives")
+  private @Nullable String directives;
+
+  /**
+   * Returns those of these properties that have a value, in a map that the goal adds its own to.
+   */
+  final Map<String, String> jobProperties() {
+    Map<String, String> given = new HashMap<>();
+    put(given, "hpc.memory", memory);
+    put(given, "hpc.partition", partition);
+    put(given, "hpc.qos", qos);
+    put(given, "hpc.constraint", constraint);
+    put(given, "hpc.exclusive", exclusive);
+    put(given, "hpc.mail", mail);
+    put(given, "hpc.directives", directives);
+    return given;
+  }
+
+  /** What was typed comes first: in a parameter, Maven has replaced ${name} and halved $$. */
+  final void put(Map<String, String> given, String property, @Nullable String parameter) {
+    String value = maven().getUserProperties().getProperty(property, parameter);
+    if (value != null) {
+      given.put(property, value);
+    }
+  }
+}
