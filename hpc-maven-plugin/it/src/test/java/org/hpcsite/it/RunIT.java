@@ -37,8 +37,11 @@ class RunIT {
     // The jobs export nothing, by a directive that salloc would refuse.
     own.configure(
         "snellius",
-        "account: demo\nslurm: {export: NONE}\n"
-            + "profilers: {timed: {command: [time, '--format=rank {rank}: %C', '--output={output}.txt']}}\n");
+        """
+        account: demo
+        slurm: {export: NONE}
+        profilers: {timed: {command: [time, '--format=rank {rank}: %C', '--output={output}.txt']}}
+        """);
     member = Account.of("nobody", "077", own);
     folder = own.project;
     member.run(List.of("touch", store.jobs().resolve("file").toString())).refused();

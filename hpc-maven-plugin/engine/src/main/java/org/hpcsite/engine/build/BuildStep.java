@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param prepended put before what that environment has: with a space for flags, else with a colon
  * @param network whether programs may reach it
  * @param folder where it runs, made if need be; by default the job's build folder
- * @param unless a file whose presence in the job shows that the step is done already
  */
 public record BuildStep(
     String pack,
@@ -30,8 +29,7 @@ public record BuildStep(
     Map<String, String> variables,
     Map<String, String> prepended,
     boolean network,
-    @Nullable String folder,
-    @Nullable String unless) {
+    @Nullable String folder) {
 
   /**
    * curl, wget and pip give up on a proxy like this before they look any name up. With a usable
@@ -40,24 +38,24 @@ public record BuildStep(
   private static final String NO_PROXY_AT_ALL = "downloads-are-refused://in-a-build:offline";
 
   public static BuildStep of(String pack, String title, List<String> command) {
-    return new BuildStep(pack, title, command, Map.of(), Map.of(), true, null, null);
+    return new BuildStep(pack, title, command, Map.of(), Map.of(), true, null);
   }
 
   public BuildStep with(Map<String, String> more) {
     Map<String, String> all = new TreeMap<>(variables);
     all.putAll(more);
-    return new BuildStep(pack, title, command, all, prepended, network, folder, unless);
+    return new BuildStep(pack, title, command, all, prepended, network, folder);
   }
 
   public BuildStep prepending(String variable, String value) {
     Map<String, String> all = new TreeMap<>(prepended);
     all.put(variable, value);
-    return new BuildStep(pack, title, command, variables, all, network, folder, unless);
+    return new BuildStep(pack, title, command, variables, all, network, folder);
   }
 
   /** Returns the step with downloads turned off, whether or not the node has a network. */
   public BuildStep offline() {
-    return new BuildStep(pack, title, command, variables, prepended, false, folder, unless);
+    return new BuildStep(pack, title, command, variables, prepended, false, folder);
   }
 
   /** Returns the variables to set for the step in a job that has these. */
@@ -82,19 +80,12 @@ public record BuildStep(
   }
 
   public BuildStep in(Path newFolder) {
-    return new BuildStep(
-        pack, title, command, variables, prepended, network, newFolder.toString(), unless);
-  }
-
-  public BuildStep unlessExists(Path file) {
-    return new BuildStep(
-        pack, title, command, variables, prepended, network, folder, file.toString());
+    return new BuildStep(pack, title, command, variables, prepended, network, newFolder.toString());
   }
 
   /** Returns the step as one could type it in a clean shell. */
   public String line() {
-    BuildStep shown =
-        new BuildStep(pack, title, command, variables, prepended, true, folder, unless);
+    BuildStep shown = new BuildStep(pack, title, command, variables, prepended, true, folder);
     return (folder == null ? "" : "cd " + Shell.quote(folder) + " && ")
         + Command.of(command).with(shown.variablesOver(Map.of())).line();
   }

@@ -3,7 +3,6 @@ package org.hpcsite.engine.build;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.hpcsite.project.BuilderKind;
-import org.hpcsite.project.ProjectPackage;
 
 /** The folder in which the login node leaves all that an install job needs. */
 public record StageFolder(Path folder) {
@@ -15,11 +14,6 @@ public record StageFolder(Path folder) {
   /** Holds the files that the tree starts with. */
   public Path tree() {
     return folder.resolve("tree");
-  }
-
-  /** Holds what a package's builder leaves for its half in the job. */
-  public Path filesOf(ProjectPackage pack) {
-    return folder.resolve("packages").resolve(pack.name());
   }
 
   /** Returns the lock of a builder's {@link Dependencies}. */

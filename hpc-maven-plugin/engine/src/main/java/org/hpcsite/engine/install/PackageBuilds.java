@@ -182,18 +182,13 @@ final class PackageBuilds {
 
     @Override
     public void run(BuildStep step) {
-      if (step.unless() == null || !Files.exists(Path.of(step.unless()))) {
-        Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
-        BuildStep.run(
-            step.title(),
-            step.line(),
-            Command.of(step.command())
-                .in(folder)
-                .with(variables)
-                .with(step.variablesOver(inherited)),
-            plan.log(),
-            console);
-      }
+      Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
+      BuildStep.run(
+          step.title(),
+          step.line(),
+          Command.of(step.command()).in(folder).with(variables).with(step.variablesOver(inherited)),
+          plan.log(),
+          console);
       commands.computeIfAbsent(step.pack(), pack -> new ArrayList<>()).add(step.line());
     }
 

@@ -2,8 +2,10 @@ package org.hpcsite.engine.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import org.hpcsite.engine.process.Processes;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,7 @@ class FileChecksTest {
   @Test
   @Tag("slow")
   void gpuCodeIsReadFromAStaticLibrary() {
+    assumeTrue(Processes.find("nvcc").isPresent(), "There is no nvcc here.");
     builds.project.write("k.cu", "__global__ void k(int* x) { *x = 1; }\n");
 
     assertThatThrownBy(
