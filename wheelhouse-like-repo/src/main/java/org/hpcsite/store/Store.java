@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.hpcsite.files.Access;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Concurrently;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipes;
@@ -111,17 +112,11 @@ public record Store(Path root) {
    * Lists the installed trees by name, and tells {@code unreadable} of each that cannot be read.
    */
   public List<InstalledTree> installed(Consumer<HpcException> unreadable) {
-    List<InstalledTree> found = new ArrayList<>();
-    for (Path link : Folders.list(trees())) {
-      if (!String.valueOf(link.getFileName()).startsWith(".")) {
-        try {
-          buildOf(link).map(InstalledTree::read).ifPresent(found::add);
-        } catch (HpcException e) {
-          unreadable.accept(e);
-        }
-      }
-    }
-    return found;
+    List<Path> links =
+        Folders.list(trees()).stream()
+            .filter(link -> !String.valueOf(link.getFileName()).startsWith("."))
+            .toList();
+    return Concurrently.readEach(links, link -> buildOf(link).map(InstalledTree::read), unreadable);
   }
 
   /** Returns the manifest of each release that was ever published, pruned or not. */

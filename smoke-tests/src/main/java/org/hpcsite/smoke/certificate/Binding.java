@@ -3,11 +3,13 @@ package org.hpcsite.smoke.certificate;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,6 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedModules;
@@ -49,6 +50,8 @@ public record Binding(
 
   private static final Pattern ARTIFACT = Pattern.compile("(bin|lib|lib64|lib/java)/[^/]+");
   private static final int SHOWN = 5;
+  private static final int KIND_OF_FILE = 0170000;
+  private static final int FOLDER = 0040000;
 
   /** Binds a tree as it is now. Check its files after this, so that no change falls between. */
   public static Binding of(InstalledTree tree, @Nullable String projectLock) {
@@ -119,16 +122,28 @@ public record Binding(
   private static String stamp(Path folder) {
     List<String> parts = new ArrayList<>();
     try {
-      for (String name : Folders.files(folder)) {
-        Map<String, Object> stat =
-            Files.readAttributes(
-                folder.resolve(name), "unix:size,ctime", LinkOption.NOFOLLOW_LINKS);
-        FileTime changed = (FileTime) requireNonNull(stat.get("ctime"));
-        parts.add(name + " " + stat.get("size") + " " + changed.to(TimeUnit.NANOSECONDS));
-      }
+      stamp(folder, "", parts);
     } catch (IOException e) {
       throw HpcException.cannot("look at the files of " + folder, e);
     }
+    Collections.sort(parts);
     return Sha256.ofAll(parts);
+  }
+
+  /** Asks once about each entry: on a parallel file system, every question goes to a server. */
+  private static void stamp(Path folder, String prefix, List<String> parts) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        Map<String, Object> stat =
+            Files.readAttributes(entry, "unix:mode,size,ctime", LinkOption.NOFOLLOW_LINKS);
+        String name = prefix + entry.getFileName();
+        if (((Integer) requireNonNull(stat.get("mode")) & KIND_OF_FILE) == FOLDER) {
+          stamp(entry, name + "/", parts);
+        } else {
+          FileTime changed = (FileTime) requireNonNull(stat.get("ctime"));
+          parts.add(name + " " + stat.get("size") + " " + changed.to(TimeUnit.NANOSECONDS));
+        }
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package org.hpcsite.smoke.certificate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.hpcsite.files.Concurrently;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.smoke.certificate.Standing.State;
 import org.hpcsite.smoke.verdict.Finding;
@@ -18,7 +19,7 @@ public final class Standings {
   /** Returns a standing for each tree. Give all the trees of a name: one can unseat another. */
   public static List<Standing> of(Store store, List<InstalledTree> trees) {
     Certificates certificates = new Certificates(store);
-    List<Standing> alone = trees.stream().map(tree -> alone(certificates, tree)).toList();
+    List<Standing> alone = Concurrently.map(trees, tree -> alone(certificates, tree));
     List<Certificate> current =
         alone.stream()
             .filter(

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class LiveStandings {
   private final SiteSession session;
   private final Map<Lock, Optional<String>> drift = new HashMap<>();
+  private final Map<String, String> launchLines = new HashMap<>();
+  private final Map<String, Optional<String>> projectLocks = new HashMap<>();
   private final Optional<String> slurm;
   private final Optional<String> projectName;
 
@@ -119,7 +121,9 @@ public final class LiveStandings {
             .flatMap(probe -> probe.places().stream())
             .map(ProbeReport.Place::host)
             .toList();
-    return relaunched(then.launcher(), Launches.describe(target))
+    return relaunched(
+            then.launcher(),
+            launchLines.computeIfAbsent(target.label(), label -> Launches.describe(target)))
         .or(() -> changed("Slurm", then.slurm(), slurm))
         .or(() -> changed("the GPU driver", then.driver(), Versions.driverOn(hosts)))
         .or(() -> relocked(target, certificate));
@@ -133,6 +137,9 @@ public final class LiveStandings {
 
   /** Names only the words that differ: most of a launch line is variables that stay the same. */
   private static Optional<String> relaunched(String then, String now) {
+    if (then.equals(now)) {
+      return Optional.empty();
+    }
     List<String> changes =
         Stream.of(Map.entry("gained", without(now, then)), Map.entry("lost", without(then, now)))
             .filter(change -> !change.getValue().isEmpty())
@@ -155,8 +162,10 @@ public final class LiveStandings {
     Binding bound = certificate.build();
     return projectName
         .filter(certificate.name()::equals)
-        .flatMap(name -> LockFiles.read(folder, target))
-        .map(Lock::digest)
+        .flatMap(
+            name ->
+                projectLocks.computeIfAbsent(
+                    target.label(), label -> LockFiles.read(folder, target).map(Lock::digest)))
         .filter(now -> !now.equals(bound.lock()) && !now.equals(bound.projectLock()))
         .map(
             now ->

@@ -19,6 +19,7 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.scheduler.Attempt;
 import org.hpcsite.engine.scheduler.Observation.Active;
 import org.hpcsite.engine.scheduler.Scheduler;
+import org.hpcsite.files.Concurrently;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 
@@ -138,16 +139,16 @@ public final class Jobs {
 
   /** Returns the jobs whose id passes a test, as {@link #list()} does. */
   public List<JobStatus> list(Predicate<String> ids) {
-    List<Job> jobs = new ArrayList<>();
-    for (Path folder : Folders.list(jobsFolder)) {
-      try {
-        if (ids.test(String.valueOf(folder.getFileName())) && Files.isDirectory(folder)) {
-          Job.read(folder).ifPresent(jobs::add);
-        }
-      } catch (HpcException damaged) {
-        console.passOver(damaged);
-      }
-    }
+    List<Path> folders =
+        Folders.list(jobsFolder).stream()
+            .filter(folder -> ids.test(String.valueOf(folder.getFileName())))
+            .toList();
+    List<Job> jobs =
+        new ArrayList<>(
+            Concurrently.readEach(
+                folders,
+                folder -> Files.isDirectory(folder) ? Job.read(folder) : Optional.empty(),
+                console::passOver));
     jobs.sort(Comparator.comparing(Job::submitted));
     return tracker.status(jobs);
   }
