@@ -2,12 +2,17 @@ package org.hpcsite.percola.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.hpcsite.percola.Geometry;
 import org.hpcsite.percola.Percola;
 import org.hpcsite.percola.Run;
@@ -59,6 +64,30 @@ class MainTest {
   }
 
   @Test
+  void theJsonKeepsEveryFieldThatAReleaseWrote() throws IOException {
+    String now =
+        percola(
+                "permeability --lattice sc --solid-fraction 0.3 --grid 16 --axis all --voxel-size 5um --json -")
+            .out();
+
+    assertThat(fields(now))
+        .containsAllEntriesOf(fields(Files.readString(Path.of("src/test/formats/1.0/result.json"))))
+        .containsKey("/tensor/2/2");
+  }
+
+  private static Map<String, JsonToken> fields(String json) throws IOException {
+    Map<String, JsonToken> fields = new HashMap<>();
+    try (JsonParser parser = new JsonFactory().createParser(json)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token.isScalarValue()) {
+          fields.put(parser.getParsingContext().pathAsPointer().toString(), token);
+        }
+      }
+    }
+    return fields;
+  }
+
+  @Test
   void aSolveThatDoesNotConvergeExitsWithOneAndKeepsTheEarlierResult() throws IOException {
     Path file = Files.writeString(folder.resolve("k.json"), "earlier");
 
@@ -66,7 +95,7 @@ class MainTest {
 
     assertThat(ended.status()).isEqualTo(1);
     assertThat(ended.out()).isEmpty();
-    assertThat(ended.err()).contains("did not converge").hasLineCount(1);
+    assertThat(ended.err()).contains("The solve did not converge").hasLineCount(1);
     assertThat(file).hasContent("earlier");
   }
 
