@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.hpcsite.problem.HpcException;
 
 /** Says why a stored file cannot be read, in a user's terms where Jackson would use Java's. */
@@ -37,10 +38,17 @@ final class JsonFault {
     }
     JsonLocation at = json.getLocation();
     String line = at == null ? "" : " at line " + at.getLineNr();
-    if (reason.contains("end-of-input") || (at != null && at.getByteOffset() >= bytes.length)) {
+    if (reason.contains("end-of-input")
+        || (at != null && isInOpenLastLine(bytes, at.getByteOffset()))) {
       return "it is cut short" + line;
     }
     return "it is malformed" + line + " (" + shown(reason.split("\n|: | \\(", 2)[0]) + ")";
+  }
+
+  private static boolean isInOpenLastLine(byte[] bytes, long offset) {
+    return offset >= 0
+        && bytes[bytes.length - 1] != '}'
+        && LongStream.range(offset, bytes.length).noneMatch(i -> bytes[(int) i] == '\n');
   }
 
   /** For JSON that does not fit its record. */

@@ -96,7 +96,7 @@ public final class FileFormat<T extends Record> {
                 + newest
                 + "\", found "
                 + node.describe()
-                + ".");
+                + ". Is it cut short, or another kind of file?");
       }
       Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
       if (entries.get("document") instanceof Node.Scalar stored) {
@@ -112,20 +112,19 @@ public final class FileFormat<T extends Record> {
       return new Document(root, shape, findings);
     }
 
-    /** A slip is near a key. Keys that mostly are not belong to some other file. */
+    /** Mostly unknown keys, of which several are not even near a known one, are no mere slips. */
     private void refuseForeignKeys(String name, Set<String> keys) {
+      List<String> unknown = keys.stream().filter(key -> !shape.keys().contains(key)).toList();
       List<String> foreign =
-          keys.stream()
-              .filter(
-                  key ->
-                      !shape.keys().contains(key)
-                          && Suggestions.nearest(key, shape.keys()).isEmpty())
+          unknown.stream()
+              .filter(key -> Suggestions.nearest(key, shape.keys()).isEmpty())
+              .limit(3)
               .toList();
-      if (foreign.size() > 1 && 2 * foreign.size() > keys.size()) {
+      if (foreign.size() > 1 && 2 * unknown.size() > keys.size()) {
         throw anotherKind(
             name,
             "its keys include "
-                + foreign.stream().limit(3).map(Node::quote).collect(Collectors.joining(", ")));
+                + foreign.stream().map(Node::quote).collect(Collectors.joining(", ")));
       }
     }
 

@@ -1,6 +1,7 @@
 package org.hpcsite.store;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.files.VersionedFile;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.EnvironmentEntry;
 
 /**
@@ -54,6 +56,14 @@ public record Manifest(
   public static final VersionedFile<Manifest> FILE =
       new VersionedFile<>(
           "manifest", 1, Manifest.class, "Install the tree again: mvn hpc:install -Dhpc.fresh");
+
+  /** Refuses a damaged time or folder while the file's name is still at hand. */
+  public Manifest {
+    installed = Instant.parse(installed).toString();
+    if (folder.contains("\0") || folder.split("/", 0).length < 4) {
+      throw new HpcException("its folder is no build's in a store");
+    }
+  }
 
   /** Returns the checksums of all that a build holds, but for its manifest. */
   public static Map<String, String> checksums(Path build) {
