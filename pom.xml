@@ -30,6 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <java-format.version>1.28.0</java-format.version>
     <maven-api.version>3.9.16</maven-api.version>
     <plugin-tools.version>3.15.2</plugin-tools.version>
     <surefire.version>3.5.4</surefire.version>
@@ -167,7 +168,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${java-format.version}</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -208,6 +209,16 @@
   </build>
 
   <profiles>
+    <!-- No version of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <java-format.version>1.30.0</java-format.version>
+      </properties>
+    </profile>
     <!-- scripts/test turns this on. It is off by default so that an install needs no linter. -->
     <profile>
       <id>lint</id>
