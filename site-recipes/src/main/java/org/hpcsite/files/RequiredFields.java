@@ -19,14 +19,17 @@ final class RequiredFields {
 
   private RequiredFields() {}
 
-  /** Returns the path of the first null in a record component that is not {@code @Nullable}. */
+  /**
+   * Returns the path of the first null in a record component that is not {@code @Nullable}, or of a
+   * primitive that the JSON, if it is given, lacks.
+   */
   static Optional<String> firstMissing(Object value, JsonNode json) {
     return Optional.ofNullable(within(value, json));
   }
 
   private static @Nullable String within(Object value, JsonNode json) {
     String missing = null;
-    if (value instanceof Record record && json.isObject()) {
+    if (value instanceof Record record && (json.isObject() || json.isMissingNode())) {
       missing = inRecord(record, json);
     } else if (value instanceof List<?> list) {
       for (int i = 0; i < list.size() && missing == null; i++) {
@@ -51,7 +54,10 @@ final class RequiredFields {
 
   private static @Nullable String inRecord(Record record, JsonNode json) {
     for (Field field : FIELDS.computeIfAbsent(record.getClass(), RequiredFields::fieldsOf)) {
-      Object item = field.primitive && !json.hasNonNull(field.name) ? null : read(record, field);
+      Object item =
+          field.primitive && json.isObject() && !json.hasNonNull(field.name)
+              ? null
+              : read(record, field);
       String missing =
           item == null && field.optional ? null : at(field.name, item, json.path(field.name));
       if (missing != null) {

@@ -66,6 +66,17 @@ class VersionedFileTest {
   }
 
   @Test
+  void aFileThatStartsAsItWasWrittenIsCheckedAsClosely() {
+    Path file = folder.resolve("note.json");
+    for (String key : List.of("size", "name")) {
+      AtomicFiles.write(file, FILE.text(NOTE).replace(key, "other"));
+      assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("lacks \"parts.0." + key);
+    }
+    AtomicFiles.write(file, FILE.text(NOTE) + "{}");
+    assertThatThrownBy(() -> FILE.read(file)).hasMessageContaining("malformed");
+  }
+
+  @Test
   void sizeAndNestingHaveStatedLimits() throws IOException {
     Path file = folder.resolve("note.json");
     Files.writeString(file, "{\"a\":".repeat(100_000));

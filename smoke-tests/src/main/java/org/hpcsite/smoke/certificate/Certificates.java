@@ -1,5 +1,6 @@
 package org.hpcsite.smoke.certificate;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Files;
@@ -32,6 +33,7 @@ public record Certificates(Store store) {
           1,
           Withdrawal.class,
           "Withdraw or reinstate the tree again with hpc:withdraw.");
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
   private static final Pattern SEAL = Pattern.compile("\"seal\": \"(\\p{XDigit}*)\"(?=\\s*}\\s*$)");
 
   public Path lock() {
@@ -55,8 +57,7 @@ public record Certificates(Store store) {
         .map(
             bytes -> {
               Certificate found = CERTIFICATE.parse(file, bytes);
-              if (!found.tree().equals(tree)
-                  || !found.seal().equals(checksum(new String(bytes, UTF_8)))) {
+              if (!found.tree().equals(tree) || !found.seal().equals(checksum(bytes))) {
                 throw new HpcException(
                     file + " was edited or renamed after it was written. " + REMEDY);
               }
@@ -90,7 +91,8 @@ public record Certificates(Store store) {
     }
     String text = CERTIFICATE.text(certificate);
     AtomicFiles.write(
-        file, SEAL.matcher(text).replaceFirst("\"seal\": \"" + checksum(text) + "\""));
+        file,
+        SEAL.matcher(text).replaceFirst("\"seal\": \"" + checksum(text.getBytes(UTF_8)) + "\""));
     AtomicFiles.write(junitFile(certificate.tree()), JUnitReport.of(certificate));
   }
 
@@ -114,13 +116,16 @@ public record Certificates(Store store) {
   }
 
   /** Covers the text and not the record, so that it holds for a reader of any later version. */
-  private static String checksum(String text) {
+  private static String checksum(byte[] bytes) {
+    // A character for each byte, so that nothing needs decoding.
+    String text = new String(bytes, ISO_8859_1);
     // The seal comes last, and a search from the start would cost more than the checksum.
     Matcher seal = SEAL.matcher(text);
     String covered =
         seal.find(Math.max(0, text.lastIndexOf("\"seal\"")))
             ? text.substring(0, seal.start()) + text.substring(seal.end())
             : text;
-    return Sha256.of(covered.replace("\r\n", "\n").replace("\uFEFF", "").strip());
+    return Sha256.of(
+        covered.replace("\r\n", "\n").replace(BYTE_ORDER_MARK, "").strip().getBytes(ISO_8859_1));
   }
 }

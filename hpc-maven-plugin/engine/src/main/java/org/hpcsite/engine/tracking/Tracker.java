@@ -17,6 +17,7 @@ import org.hpcsite.engine.scheduler.Observation.Active;
 import org.hpcsite.engine.scheduler.Observation.Ended;
 import org.hpcsite.engine.scheduler.Observation.Queued;
 import org.hpcsite.engine.scheduler.Scheduler;
+import org.hpcsite.files.Concurrently;
 
 /** Finds where jobs stand, with one poll for each scheduler and none for jobs known to be over. */
 final class Tracker {
@@ -37,7 +38,8 @@ final class Tracker {
   /** Returns a status for each job, in their order. */
   List<JobStatus> status(List<Job> jobs) {
     Map<Job, JobStatus> found = new HashMap<>();
-    jobs.forEach(job -> fromFiles(job).ifPresent(status -> found.put(job, status)));
+    Concurrently.map(jobs, Tracker::fromFiles)
+        .forEach(over -> over.ifPresent(status -> found.put(status.job(), status)));
     for (List<Job> group : byScheduler(jobs.stream().filter(job -> !found.containsKey(job)))) {
       List<Observation> observations = schedulerOf(group.get(0)).poll(attempts(group));
       for (int i = 0; i < group.size(); i++) {
