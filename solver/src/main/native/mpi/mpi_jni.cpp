@@ -1,5 +1,6 @@
 // The MPI shim: the native methods of NativeMpi.java, and the transport for fields.
 #include <dlfcn.h>
+#include <locale.h>
 #include <mpi.h>
 #if defined(OPEN_MPI)
 #include <mpi-ext.h>
@@ -96,6 +97,18 @@ void exposeMpiSymbols() {
   }
 }
 
+// A C program starts MPI in the C locale, but the JVM has set the user's. In a Turkish one, UCX
+// does not find its own default "diag" among its words in capitals.
+int startInCLocale() {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  locale_t users = uselocale(plain);
+  int provided = 0;
+  int status = MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+  uselocale(users);
+  if (plain != nullptr) freelocale(plain);
+  return status;
+}
+
 }  // namespace
 
 extern "C" {
@@ -117,8 +130,7 @@ JNIEXPORT jlongArray SHIM(start)(JNIEnv* env, jclass) {
     MPI_Initialized(&running);
     if (!running) {
       exposeMpiSymbols();
-      int provided = 0;
-      check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided), "MPI_Init_thread");
+      check(startInCLocale(), "MPI_Init_thread");
       startedHere = true;
     }
     check(MPI_Comm_dup(MPI_COMM_WORLD, &world), "MPI_Comm_dup");

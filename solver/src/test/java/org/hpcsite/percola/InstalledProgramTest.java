@@ -50,6 +50,20 @@ class InstalledProgramTest {
   }
 
   @Test
+  void ranksStartAndPrintDecimalPointsInATurkishLocale() {
+    Run.of("localedef", "-i", "tr_TR", "-f", "UTF-8", folder.resolve("tr_TR.UTF-8").toString())
+        .succeed();
+
+    String out =
+        Run.mpirun("mpich", 2)
+            .and("env", "LOCPATH=" + folder, "LC_ALL=tr_TR.UTF-8", percola("mpich"))
+            .and("permeability", "--case", "smoke")
+            .succeed();
+
+    assertThat(out).contains("ranks 2", "k = 5.746117");
+  }
+
+  @Test
   void infoWorksThroughALinkWithNoLauncher() throws IOException {
     Path link = Files.createSymbolicLink(folder.resolve("my percola"), Path.of(percola("mpich")));
 
