@@ -1,9 +1,13 @@
 package org.hpcsite.problem;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /**
  * An error that a user can act on, shown as its message alone. The message gives the subject, what
@@ -34,7 +38,18 @@ public class HpcException extends RuntimeException {
       return existing.getFile() + " is in the way. Move it, or choose another folder.";
     }
     String reason = String.valueOf(cause.getMessage());
-    boolean full = reason.contains("No space left") || reason.contains("quota exceeded");
+    boolean full = reason.contains("quota exceeded") || saysNoSpace(reason);
     return reason + (full ? ". Free some space, then run the same command again." : ".");
+  }
+
+  /** Java gives no error number, only the C library's words for it, in the user's language. */
+  private static boolean saysNoSpace(String reason) {
+    try (OutputStream full =
+        Files.newOutputStream(Path.of("/dev/full"), StandardOpenOption.WRITE)) {
+      full.write(0);
+      return false;
+    } catch (IOException noSpace) {
+      return reason.contains(String.valueOf(noSpace.getMessage()));
+    }
   }
 }

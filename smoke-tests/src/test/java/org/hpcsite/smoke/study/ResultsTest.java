@@ -56,12 +56,12 @@ class ResultsTest {
           "format": 1 | "format": 2 | has format 2
           study result | certificate | another kind of file
           "format": 1, | '' | no format number
-          Z"} | Z | cut short or malformed
+          Z"} | Z | malformed at line 5
           "key": "old", | '' | lacks "key"
           "ranks": 1 | "ranks": 0 | 1 or more
           2.5 | -2.5 | above zero
           "ok" | "hung" | yet it has a time
-          "ok" | "fine" | malformed
+          "ok" | "fine" | "outcome" has a value of the wrong kind
           2026-01-01T | yesterday | expected a date
           """)
   void anUnusableFileIsNamedAndTheOthersAreRead(String from, String to, String message) {
