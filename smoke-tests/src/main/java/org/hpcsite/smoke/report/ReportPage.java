@@ -36,7 +36,7 @@ public final class ReportPage {
   public static String html(String subject, List<Standing> standings, List<Markup> studies) {
     List<Standing> sorted = standings.stream().sorted(Matrix.NEWEST_FIRST).toList();
     boolean studiesAlone = sorted.isEmpty() && !studies.isEmpty();
-    String title = studiesAlone ? "Scaling studies" : "Validated releases";
+    String title = studiesAlone ? "Scaling studies" : title(sorted, studies);
     Markup trees = sorted.isEmpty() ? element("p", "No tree is installed.") : Matrix.of(sorted);
     return PAGE.formatted(
         title,
@@ -48,5 +48,14 @@ public final class ReportPage {
             studiesAlone ? List.of() : trees,
             studies,
             sorted.stream().map(EvidenceSection::of).toList()));
+  }
+
+  private static String title(List<Standing> standings, List<Markup> studies) {
+    if (!studies.isEmpty()) {
+      return "Installed trees and scaling studies";
+    }
+    return standings.stream().anyMatch(standing -> standing.state() == Standing.State.CERTIFIED)
+        ? "Validated releases"
+        : "Installed trees";
   }
 }

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.smoke.markup.Markup;
+import org.hpcsite.smoke.scaling.Caveats;
 import org.hpcsite.smoke.scaling.Chart;
 import org.hpcsite.smoke.scaling.Figures;
 import org.hpcsite.smoke.scaling.Legend;
@@ -90,6 +91,7 @@ public final class StudySections {
                 .with("class", "plots"),
             legend(Legend.series(chart)).with("class", "legend"),
             legend(Legend.signs(chart)).with("class", "legend signs quiet"),
+            Caveats.of(chart).stream().map(caveat -> element("p", "Note: " + caveat)).toList(),
             chart.rungs().count() <= MOST_OPEN_ROWS ? figures.with("open", "") : figures,
             mishaps(chart),
             element("details", element("summary", "Builds and dates"), builds(chart)))

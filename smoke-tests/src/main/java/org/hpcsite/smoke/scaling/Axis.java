@@ -35,15 +35,47 @@ record Axis(
   /** Marks 1, 2 and 5 times the powers of ten, or fewer or more as the range has room for. */
   static Axis logarithmic(double least, double most, double from, double to) {
     Axis axis = padded(least, most, from, to);
-    if (axis.high / axis.low < 6) {
-      return axis.with(evenTicks(axis.low, axis.high));
+    if (axis.high / axis.low < 3) {
+      double step = evenStep(axis.low, axis.high);
+      double first = Math.floor(axis.low / step);
+      return axis.reaching(
+          IntStream.rangeClosed(0, MOST_TICKS + 1).mapToObj(i -> (first + i) * step).toList());
     }
-    List<Double> ticks = axis.roundTicks(List.of(1, 2, 5), 1);
-    ticks = ticks.size() <= MOST_TICKS + 2 ? ticks : axis.roundTicks(List.of(1, 3), 1);
-    for (int stride = 1; ticks.size() > MOST_TICKS + 2; stride++) {
-      ticks = axis.roundTicks(List.of(1), stride);
-    }
-    return axis.with(ticks);
+    return axis.reaching(
+        Stream.concat(
+                Stream.of(
+                        List.of(1.0, 1.5, 2.0, 3.0, 5.0, 7.0),
+                        List.of(1.0, 2.0, 5.0),
+                        List.of(1.0, 3.0))
+                    .map(multiples -> roundTicks(multiples, 1)),
+                Stream.iterate(1, stride -> stride + 1)
+                    .map(stride -> roundTicks(List.of(1.0), stride)))
+            .filter(ticks -> axis.within(ticks).size() <= MOST_TICKS + 2)
+            .findFirst()
+            .orElseThrow());
+  }
+
+  /** Marks these values, and grows to the next of them where an end would be far from any mark. */
+  private Axis reaching(List<Double> rising) {
+    List<Double> inside = within(rising);
+    int first = rising.indexOf(inside.get(0));
+    int last = first + inside.size() - 1;
+    double bare = Math.pow(high / low, 0.12);
+    Axis grown =
+        new Axis(
+            true,
+            first > 0 && rising.get(first) / low > bare ? rising.get(first - 1) : low,
+            last + 1 < rising.size() && high / rising.get(last) > bare
+                ? rising.get(last + 1)
+                : high,
+            from,
+            to,
+            List.of());
+    return grown.with(grown.within(rising));
+  }
+
+  private List<Double> within(List<Double> values) {
+    return values.stream().filter(value -> value >= low && value <= high).toList();
   }
 
   static Axis fromZero(double most, double from, double to) {
@@ -67,25 +99,25 @@ record Axis(
     return new Axis(logarithmic, low, high, from, to, marks);
   }
 
-  private List<Double> roundTicks(List<Integer> multiples, int stride) {
+  private static List<Double> roundTicks(List<Double> multiples, int stride) {
     // A double's powers of ten lie well within this range.
     return IntStream.rangeClosed(-330, 310)
         .filter(power -> power % stride == 0)
         .boxed()
         .flatMap(power -> multiples.stream().map(multiple -> multiple * Math.pow(10, power)))
-        .filter(tick -> tick >= low && tick <= high)
+        .filter(tick -> tick > 0 && Double.isFinite(tick))
         .toList();
   }
 
-  private static List<Double> evenTicks(double low, double high) {
+  private static double evenStep(double low, double high) {
     double least = (high - low) / (MOST_TICKS - 1);
     double unit = Math.pow(10, Math.floor(Math.log10(least)));
-    double step =
-        unit
-            * Stream.of(1, 2, 5)
-                .filter(multiple -> multiple * unit >= least)
-                .findFirst()
-                .orElse(10);
+    return unit
+        * Stream.of(1, 2, 5).filter(multiple -> multiple * unit >= least).findFirst().orElse(10);
+  }
+
+  private static List<Double> evenTicks(double low, double high) {
+    double step = evenStep(low, high);
     double first = Math.ceil(low / step);
     return IntStream.range(0, MOST_TICKS)
         .mapToObj(i -> (first + i) * step)

@@ -104,6 +104,13 @@ public final class Plot {
         }
       }
     }
+    for (String caveat : Caveats.of(chart)) {
+      top += 6;
+      for (String line : Figures.wrapped("Note: " + caveat, (plot.width - LEFT - 12.0) / FONT)) {
+        top += Legend.LINE_HEIGHT;
+        parts.add(text(line, LEFT, top - 4, "start"));
+      }
+    }
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
         + SIGNATURE
         + "\n"
@@ -163,7 +170,15 @@ public final class Plot {
                 + pixel(x.to())
                 + (stacks.isEmpty() ? "" : Pen.move(LEFT, floor) + "H" + pixel(x.to())),
             0.5));
-    parts.add(text("ranks", (LEFT + x.to()) / 2, bottom() + 34, "middle"));
+    if (y.logarithmic()) {
+      parts.add(text("logarithmic axes", x.to(), TOP - 10, "end").with("opacity", 0.7));
+    }
+    parts.add(
+        text(
+            y.logarithmic() ? "ranks" : "ranks (logarithmic)",
+            (LEFT + x.to()) / 2,
+            bottom() + 34,
+            "middle"));
     String name = Figures.shortened(metric.axis(chart), (floor - TOP + 40.0) / FONT);
     parts.add(text(name, -(TOP + floor) / 2.0, 14, "middle").with("transform", "rotate(-90)"));
     parts.addAll(marks);

@@ -14,6 +14,7 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.smoke.scaling.Caveats;
 import org.hpcsite.smoke.scaling.Chart;
 import org.hpcsite.smoke.scaling.Metric;
 import org.hpcsite.smoke.scaling.Plot;
@@ -31,6 +32,7 @@ record StudyFiles(Path folder, Console console) {
     Path rungs = folder.resolve("summary.csv");
     Set<Path> stale = new HashSet<>();
     for (Chart chart : charts) {
+      Caveats.of(chart).forEach(caveat -> console.warn(chart.study() + ": " + caveat));
       if (chart.singleDraws() > 0) {
         console.warn(
             chart.study()

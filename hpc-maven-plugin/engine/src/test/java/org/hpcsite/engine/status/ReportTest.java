@@ -45,6 +45,8 @@ class ReportTest {
   private String key = "aaaaaaaa00000000";
   private int nodes = 1;
   private int written;
+  private String inputs = "inputs";
+  private String partition = "shared";
 
   /** Stores a run for each time. Zero stands for a failure, and infinity for a hang. */
   private void ran(int ranks, double... times) {
@@ -63,7 +65,7 @@ class ReportTest {
               1,
               nodes,
               List.of("n1"),
-              Map.of(),
+              Map.of("partition", partition),
               i + 1,
               outcome,
               ok ? null : "it was " + outcome,
@@ -73,7 +75,7 @@ class ReportTest {
               "heat-1-cpu",
               key,
               "definition",
-              "inputs",
+              inputs,
               List.of("heat"),
               null,
               Instant.ofEpochSecond(++written).toString())
@@ -189,6 +191,42 @@ class ReportTest {
         .contains("ours/cpu (build bbbbbbbb)", "ours/cpu, “before” (build aaaaaaaa)");
     assertThat(List.of(said.toString(UTF_8), file("index.html")))
         .allMatch(text -> text.contains("build aaaaaaaa00000000: 4 results are left out"));
+  }
+
+  @Test
+  void otherInputsAndOtherPartitionsArePointedOut() throws Exception {
+    ran(1, 8, 8);
+    label = "again";
+    ran(1, 8, 8);
+    report(null);
+    assertThat(file("index.html")).doesNotContain("Note:");
+
+    label = "fix";
+    inputs = "edited";
+    ran(1, 4, 4);
+    partition = "parallel";
+    ran(8, 1, 1);
+    report(null);
+
+    assertThat(List.of(said.toString(UTF_8), file("index.html")))
+        .allSatisfy(
+            text ->
+                assertThat(text)
+                    .contains(
+                        "“fix” (build aaaaaaaa) had other inputs",
+                        "partition parallel at np=8, where most have partition shared"));
+    assertThat(file("plots/rod-time.svg")).contains("had other inputs", "parallel");
+  }
+
+  @Test
+  void aLogarithmicAxisSaysSoAndHasAMarkNearEachEnd() throws Exception {
+    ran(1, 8.9, 9);
+    ran(4, 1.338, 1.4);
+    report(null);
+
+    assertThat(elements("time", "text"))
+        .extracting(Element::getTextContent)
+        .contains("logarithmic axes", "1.5", "10");
   }
 
   @Test
