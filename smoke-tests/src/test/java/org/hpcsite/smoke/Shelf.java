@@ -63,6 +63,7 @@ public final class Shelf {
             key,
             Instant.now().toString(),
             identity,
+            null,
             lock,
             Map.of(),
             Map.of(),

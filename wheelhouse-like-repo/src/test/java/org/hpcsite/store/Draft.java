@@ -84,6 +84,7 @@ public final class Draft {
             key,
             Instant.now().toString(),
             new SourceIdentity("digest", "commit", tag, false),
+            null,
             lock,
             environment,
             variables,

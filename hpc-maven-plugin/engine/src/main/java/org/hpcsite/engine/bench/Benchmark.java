@@ -17,10 +17,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
+import org.hpcsite.engine.install.RunData;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.run.JobOptions;
+import org.hpcsite.engine.run.PastRuns;
+import org.hpcsite.engine.run.Preflight;
 import org.hpcsite.engine.slurm.SlurmQueue;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.JobDescription;
@@ -83,8 +86,9 @@ public final class Benchmark {
     Series.Desk desk =
         new Series.Desk(
             session.request().folder(), results, Runtime.getRuntime().availableProcessors());
+    RunData data = new RunData(List.of(), PastRuns.wrote(desk.project()));
     for (Target target : Studies.targets(session, study)) {
-      ChosenTree tree = ChosenTree.whateverItsStudies(session, target, console);
+      ChosenTree tree = ChosenTree.toRun(session, target, data, console);
       Subject subject =
           new Subject(
               target,
@@ -102,10 +106,11 @@ public final class Benchmark {
     admit(study, start);
     if (options.dryRun()) {
       batches.forEach(batch -> console.info(batch.describe()));
+      trees.keySet().forEach(series -> tidying(series).preview(console));
       console.info("This was a dry run: nothing was queued or moved.");
       return;
     }
-    trees.keySet().forEach(this::clearShelf);
+    trees.keySet().forEach(series -> tidying(series).carryOut(options.fresh(), console));
     // The largest first: if sbatch refuses what --test-only could not judge, nothing is queued yet.
     batches.stream()
         .sorted(Comparator.comparingInt((Batch batch) -> batch.allocation().nodes()).reversed())
@@ -132,6 +137,10 @@ public final class Benchmark {
               ? planJobs.jobs().active(listed.description().id())
               : Optional.of(listed);
       job.ifPresent(found -> held.addAll(adopt(series, found)));
+    }
+    // An active job may be writing the files that a recalled result would replace.
+    if (held.isEmpty()) {
+      series.recall();
     }
     List<Trial> outstanding = series.outstanding();
     List<Trial> toRun = outstanding.stream().filter(trial -> !held.contains(trial.name())).toList();
@@ -173,6 +182,7 @@ public final class Benchmark {
     admission.overBudget(options.budget()).ifPresent(problems::add);
     admission.overCap(() -> slurmIsHere ? SlurmQueue.ownJobs() : 0).ifPresent(problems::add);
     double seconds = (System.nanoTime() - start) / 1e9;
+    trees.forEach(this::checkTree);
     if (problems.isEmpty() && slurmIsHere) {
       problems.addAll(admission.refusedBy(SlurmQueue::refusal));
     }
@@ -192,23 +202,33 @@ public final class Benchmark {
     }
   }
 
-  private void clearShelf(Series series) {
-    series.shelf().open();
-    Set<String> names = series.stale();
-    batches.stream()
-        .filter(batch -> batch.series().equals(series))
-        .flatMap(batch -> batch.trials().stream())
-        .filter(series::hasStored)
-        .forEach(trial -> names.add(trial.name()));
-    if (!names.isEmpty()) {
-      console.info(
-          series.label()
-              + ": "
-              + names.size()
-              + " earlier results are stale, failed or to be run again. They are now in "
-              + series.shelf().setAside(names)
-              + ". -Dhpc.label=NAME keeps a rerun beside the earlier results.");
+  private void checkTree(Series series, ChosenTree tree) {
+    Preflight preflight = new Preflight(session, series.subject().target(), tree);
+    preflight.warnUnlessCertified(console);
+    List<Trial> runs = series.outstanding();
+    try {
+      runs.forEach(run -> preflight.refuseLauncher(run.program().get(0), run.ranks()));
+      List<String> programs =
+          runs.stream()
+              .filter(run -> !run.environment().containsKey("PATH"))
+              .map(run -> run.program().get(0))
+              .distinct()
+              .toList();
+      if (!programs.isEmpty()) {
+        preflight.requirePrograms(programs, session.request().folder());
+      }
+    } catch (HpcException refused) {
+      problems.add(String.valueOf(refused.getMessage()));
     }
+  }
+
+  private Tidying tidying(Series series) {
+    return new Tidying(
+        series,
+        batches.stream()
+            .filter(batch -> batch.series().equals(series))
+            .flatMap(batch -> batch.trials().stream())
+            .toList());
   }
 
   private void submit(Batch batch) {

@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.study.Rung;
 import org.hpcsite.project.study.Study;
@@ -36,6 +38,7 @@ final class Series {
   private final Set<String> problems = new LinkedHashSet<>();
   private final Set<String> remarks = new LinkedHashSet<>();
   private final Map<String, Measurement> stored;
+  private final Map<String, Shelf> recalled = new TreeMap<>();
 
   /** Where a study runs from. */
   record Desk(Path project, Path results, int cores) {}
@@ -163,22 +166,47 @@ final class Series {
 
   /** Returns the runs that lack a good result of this build and these inputs. */
   List<Trial> outstanding() {
-    Map<String, String> placement = sizing.placement();
     return trials.keySet().stream()
-        .filter(
-            trial -> {
-              Measurement result = stored.get(trial.name());
-              return options.fresh()
-                  || result == null
-                  || result.outcome() != Measurement.Outcome.OK
-                  || !result.placement().equals(placement)
-                  || !isOf(result, trial);
-            })
+        .filter(trial -> !recalled.containsKey(trial.name()))
+        .filter(trial -> !settles(stored.get(trial.name()), trial))
         .toList();
   }
 
-  boolean hasStored(Trial trial) {
-    return stored.containsKey(trial.name());
+  private boolean settles(@Nullable Measurement result, Trial trial) {
+    return !options.fresh()
+        && result != null
+        && result.outcome() == Measurement.Outcome.OK
+        && result.placement().equals(sizing.placement())
+        && isOf(result, trial);
+  }
+
+  /**
+   * Counts as done the runs whose result was set aside and holds again, since a change was undone.
+   */
+  void recall() {
+    for (Shelf earlier : shelf.earlier()) {
+      // A file that is damaged there only means that its run is made again.
+      Map<String, Measurement> results = earlier.read(damaged -> {});
+      outstanding().stream()
+          .filter(trial -> settles(results.get(trial.name()), trial))
+          .forEach(trial -> recalled.put(trial.name(), earlier));
+    }
+  }
+
+  /** Returns where each result lies that {@link #recall} found. */
+  Map<String, Shelf> recalled() {
+    return recalled;
+  }
+
+  /**
+   * Returns the stored results that are stale, or in the way of these runs or of recalled results.
+   */
+  Set<String> displacedBy(Stream<Trial> runs) {
+    Set<String> names = stale();
+    Stream.concat(runs.map(Trial::name), recalled.keySet().stream())
+        .filter(stored::containsKey)
+        .forEach(names::add);
+    return names;
   }
 
   /**
@@ -208,7 +236,7 @@ final class Series {
 
   /**
    * Returns whether a rung that is not chosen now would have these inputs. A variant that hpc.yaml
-   * no longer has cannot be compared, and is a series of its own in plots.
+   * no longer has cannot be compared, so nothing vouches for its results.
    */
   private boolean holds(
       @Nullable String variantName, int ranks, int nodes, int threads, String inputs) {
@@ -216,7 +244,7 @@ final class Series {
     Optional<Variant> variant =
         variants().stream().filter(each -> each.name().equals(name)).findFirst();
     if (variant.isEmpty()) {
-      return true;
+      return false;
     }
     try {
       List<Rung> candidates = new ArrayList<>(sizing.ladder().allRungs());

@@ -6,10 +6,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The folder that holds the results of one study, on one backend, under one label. */
 record Shelf(Path folder) {
   private static final String SUPERSEDED = ".superseded";
+  private static final String FRESH = "-fresh";
   private static final String JSON = ".json";
   private static final String LOG = ".log";
   private static final String CUT_OFF_LOG = ".cut-off.log";
@@ -84,14 +86,33 @@ record Shelf(Path folder) {
   /**
    * Moves results, with their logs and files, to where no report looks. They cost too much to
    * delete.
+   *
+   * @param unwanted whether the user asked for new ones, so that these must never come back
    */
-  Path setAside(Collection<String> names) {
-    Path aside = superseded().resolve(Instant.now().toString().replace(":", ""));
-    for (String name : names) {
-      Stream.of(result(name), log(name), cutOffLog(name), work(name))
-          .forEach(path -> move(path, aside.resolve(path.getFileName())));
-    }
+  Path setAside(Collection<String> names, boolean unwanted) {
+    Path aside =
+        superseded().resolve(Instant.now().toString().replace(":", "") + (unwanted ? FRESH : ""));
+    names.forEach(name -> hand(name, aside));
     return aside;
+  }
+
+  /** Returns what was set aside and may come back, the latest first. */
+  List<Shelf> earlier() {
+    return Folders.list(superseded()).stream()
+        .filter(aside -> Files.isDirectory(aside) && !aside.toString().endsWith(FRESH))
+        .sorted(Comparator.reverseOrder())
+        .map(Shelf::new)
+        .toList();
+  }
+
+  /** Moves one run's files to another folder. */
+  void hand(String name, Path to) {
+    for (Path path : List.of(result(name), log(name), cutOffLog(name), work(name))) {
+      Path place = to.resolve(path.getFileName());
+      // A run that was cut off leaves files there, and no result.
+      Folders.delete(place);
+      move(path, place);
+    }
   }
 
   /** Makes a run's folder empty, and keeps the log of an earlier start. */

@@ -2,6 +2,8 @@ package org.hpcsite.engine.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -10,11 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.project.smoke.ValueRule;
 import org.hpcsite.project.study.Timed;
 import org.hpcsite.smoke.study.Measurement;
 import org.hpcsite.smoke.values.Comparison;
+import org.hpcsite.smoke.values.RunOutput;
 
 /**
  * What a series has measured, for the terminal.
@@ -22,6 +26,8 @@ import org.hpcsite.smoke.values.Comparison;
  * @param results those of the chosen runs that are of this build and these inputs
  */
 record Summary(Series series, Map<Trial, Measurement> results) {
+
+  private static final int LOG_LINES = 6;
 
   static Summary of(Series series, Console console) {
     Map<String, Measurement> stored = series.shelf().read(console::passOver);
@@ -104,7 +110,7 @@ record Summary(Series series, Map<Trial, Measurement> results) {
         (trial, result) -> {
           String subject = series.label() + ": " + trial.title() + " ";
           if (result.outcome() != Measurement.Outcome.OK) {
-            faults.add(subject + describe(result) + "\n  Log: " + series.shelf().log(trial.name()));
+            faults.add(subject + describe(result) + lastWords(trial));
             return;
           }
           for (ValueRule rule : series.study().values().values()) {
@@ -136,6 +142,25 @@ record Summary(Series series, Map<Trial, Measurement> results) {
           }
         });
     return faults;
+  }
+
+  private String lastWords(Trial trial) {
+    Path log = series.shelf().log(trial.name());
+    if (!Files.exists(log)) {
+      return "";
+    }
+    List<String> lines =
+        new RunOutput(series.shelf().work(trial.name()), log, trial.ranks())
+            .tail()
+            .lines()
+            .filter(line -> !line.isBlank())
+            .toList();
+    return lines.stream()
+            .skip(Math.max(0, lines.size() - LOG_LINES))
+            .map(line -> "\n    " + line)
+            .collect(Collectors.joining())
+        + "\n  Log: "
+        + log;
   }
 
   private static String figure(double value) {

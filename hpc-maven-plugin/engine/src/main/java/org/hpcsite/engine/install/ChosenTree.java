@@ -1,22 +1,16 @@
 package org.hpcsite.engine.install;
 
-import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
-import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Jobs;
-import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.Project;
@@ -39,19 +33,20 @@ public record ChosenTree(
    * hpc:install} would make now, unless {@code hpc.name} or {@code hpc.version} says otherwise.
    */
   public static ChosenTree of(SiteSession session, Target target, Console console) {
-    return of(session, target, false, console);
+    return of(session, target, null, console);
   }
 
   /**
-   * As {@link #of}, but where the source has no tree, takes one that differs from it in nothing but
-   * the studies of hpc.yaml.
+   * As {@link #of}, but where the source has no tree, takes one that differs from it in no code:
+   * only in the studies of hpc.yaml, and in files that runs read or write. A warning names those.
    */
-  public static ChosenTree whateverItsStudies(SiteSession session, Target target, Console console) {
-    return of(session, target, true, console);
+  public static ChosenTree toRun(
+      SiteSession session, Target target, RunData data, Console console) {
+    return of(session, target, data, console);
   }
 
   private static ChosenTree of(
-      SiteSession session, Target target, boolean anyStudies, Console console) {
+      SiteSession session, Target target, @Nullable RunData data, Console console) {
     Selection selection = session.request().selection();
     boolean bySource =
         selection.tag() != null
@@ -60,39 +55,12 @@ public record ChosenTree(
                 && (selection.name() == null
                     || session.source().project().name().equals(selection.name())));
     return bySource
-        ? ofSource(session, target, anyStudies, console)
+        ? ofSource(session, target, data, console)
         : installed(named(session, target, console));
   }
 
-  /** Puts each tree's own hpc.yaml in the place of the source's, and sees what that would make. */
-  private static Optional<InstalledTree> twin(
-      SiteSession session, Target target, Lock lock, List<InstalledTree> trees) {
-    ProjectSource source = session.source();
-    Map<String, Optional<TreeName>> byProjectFile = new HashMap<>();
-    Function<Path, Optional<TreeName>> madeWith =
-        file ->
-            Optional.of(file)
-                .filter(
-                    own ->
-                        Project.read(own)
-                            .withoutStudies()
-                            .equals(source.project().withoutStudies()))
-                .map(
-                    own ->
-                        Wanted.of(session, target, lock, source.source().digestWith(own)).tree());
-    return trees.stream()
-        .filter(tree -> !tree.manifest().source().isRelease())
-        .filter(
-            tree ->
-                byProjectFile
-                    .computeIfAbsent(
-                        Sha256.of(tree.projectFile()), first -> madeWith.apply(tree.projectFile()))
-                    .equals(Optional.of(tree.name())))
-        .max(Comparator.comparing(tree -> tree.manifest().installed()));
-  }
-
   private static ChosenTree ofSource(
-      SiteSession session, Target target, boolean anyStudies, Console console) {
+      SiteSession session, Target target, @Nullable RunData data, Console console) {
     Project project = session.source().project();
     Optional<Lock> lock = LockFiles.read(session.request().folder(), target);
     if (lock.isPresent()) {
@@ -114,13 +82,8 @@ public record ChosenTree(
       }
     }
     List<InstalledTree> others = candidates(session, target, project.name(), console);
-    if (anyStudies && lock.isPresent() && !session.source().identity().isRelease()) {
-      Optional<InstalledTree> twin = twin(session, target, lock.get(), others);
-      if (twin.isPresent()) {
-        return installed(twin.get());
-      }
-    }
-    if (session.source().identity().isRelease()) {
+    boolean release = session.source().identity().isRelease();
+    if (release) {
       String version = Wanted.releaseVersion(session);
       for (InstalledTree other : others) {
         if (other.name().version().equals(version)) {
@@ -129,19 +92,41 @@ public record ChosenTree(
         }
       }
     }
+    List<SourceChanges> changes =
+        release ? List.of() : SourceChanges.since(others, session, target, lock.orElse(null), data);
+    for (SourceChanges since : changes) {
+      if (data != null && since.leaveTheCodeAlone()) {
+        since.warning().ifPresent(console::warn);
+        return installed(since.tree());
+      }
+    }
     throw new HpcException(
         target.label()
             + ": "
             + session.store().root()
             + " has no tree of "
             + project.name()
-            + (session.source().identity().isRelease()
+            + (release
                 ? " at version " + Wanted.releaseVersion(session)
                 : " for this source and lock")
-            + ". Run hpc:install first"
+            + "."
+            + changes.stream()
+                .min(Comparator.comparingInt(SourceChanges::distance))
+                .map(nearest -> "\n" + nearest.describe() + "\n")
+                .orElse(" ")
+            + "Run hpc:install first"
             + (others.isEmpty()
                 ? "."
-                : ", or choose one with -Dhpc.version: " + describe(others) + "."));
+                : ", or take a tree as it is"
+                    + (release ? ", without -Dhpc.tag:" : ":")
+                    + options(
+                        release
+                            ? others
+                            : changes.stream()
+                                .sorted(Comparator.comparingInt(SourceChanges::distance))
+                                .map(SourceChanges::tree)
+                                .toList(),
+                        false)));
   }
 
   private static InstalledTree named(SiteSession session, Target target, Console console) {
@@ -170,25 +155,33 @@ public record ChosenTree(
             + (matches.isEmpty() ? " has no such tree. " : " has several trees. ")
             + (all.isEmpty()
                 ? "Run hpc:install in a project's folder, or name another store with -Dhpc.root."
-                : "Choose one with -Dhpc.name and -Dhpc.version: " + describe(all) + "."));
+                : "Choose one:" + options(all, true)));
   }
 
+  /** Returns the newest first. */
   private static List<InstalledTree> candidates(
       SiteSession session, Target target, @Nullable String name, Console console) {
     return session.store().installed(console::passOver).stream()
         .filter(tree -> name == null || tree.name().name().equals(name))
         .filter(tree -> tree.name().backend().equals(target.backend().name()))
         .filter(tree -> tree.manifest().site().equals(target.site().name()))
+        .sorted(
+            Comparator.comparing((InstalledTree tree) -> tree.manifest().installed()).reversed())
         .toList();
   }
 
-  private static String describe(List<InstalledTree> trees) {
+  /** Returns a line for each tree, to be pasted into the command. */
+  private static String options(List<InstalledTree> trees, boolean withName) {
     return trees.stream()
-        .sorted(
-            Comparator.comparing((InstalledTree tree) -> tree.manifest().installed()).reversed())
         .limit(10)
-        .map(tree -> tree.name().name() + " " + tree.name().version())
-        .collect(Collectors.joining(", "));
+        .map(InstalledTree::name)
+        .map(
+            tree ->
+                "\n    "
+                    + (withName ? "-Dhpc.name=" + tree.name() + " " : "")
+                    + "-Dhpc.version="
+                    + tree.version())
+        .collect(Collectors.joining());
   }
 
   private static ChosenTree installed(InstalledTree tree) {

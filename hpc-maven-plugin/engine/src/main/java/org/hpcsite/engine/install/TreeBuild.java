@@ -92,6 +92,7 @@ final class TreeBuild {
               + Publisher.some(paths.binaries())
               + "\nLet them find their data relative to themselves, or through HPC_TREE.");
     }
+    Path source = plan.stageFolder().source();
     Path staged = plan.stageFolder().repository();
     NativeArtifact.stage(plan, tree);
     new BillOfMaterials(plan.tree(), plan.source(), plan.lock()).write(tree, staged);
@@ -107,6 +108,7 @@ final class TreeBuild {
             plan.inputs(),
             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
             plan.source(),
+            Source.fingerprints(source, Folders.files(source)),
             plan.lock(),
             plan.target().backend().environment(),
             TreeEnvironment.variables(plan),

@@ -1,10 +1,12 @@
 package org.hpcsite.engine.run;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
+import org.hpcsite.engine.install.RunData;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.job.LaunchLine;
@@ -48,8 +50,13 @@ record RunPlan(
     }
     Profiler profiler =
         options.profile() == null ? null : target.site().profiler(options.profile());
-    ChosenTree tree = ChosenTree.of(session, target, console);
     Path directory = Objects.requireNonNullElse(options.directory(), session.request().folder());
+    List<Path> named =
+        options.command().stream()
+            .map(word -> directory.resolve(word.substring(word.indexOf('=') + 1)).normalize())
+            .toList();
+    ChosenTree tree =
+        ChosenTree.toRun(session, target, new RunData(named, PastRuns.wrote(directory)), console);
     return new RunPlan(
         options, allocation, tree, session.store().build(tree.key()), directory, profiler);
   }

@@ -6,8 +6,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.TreeMap;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
@@ -89,18 +90,16 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
   }
 
-  /** Returns the digest that this source would have with another hpc.yaml. */
-  public String digestWith(Path projectFile) {
-    return digest(files, name -> name.equals(PROJECT_FILE) ? projectFile : folder.resolve(name));
+  /** Returns, by name, what a source's digest covers of each of its files. */
+  public static Map<String, String> fingerprints(Path folder, List<String> files) {
+    Map<String, String> all = new TreeMap<>();
+    files.forEach(name -> all.put(name, fingerprint(folder.resolve(name))));
+    return all;
   }
 
   static String digest(Path folder, List<String> files) {
-    return digest(files, folder::resolve);
-  }
-
-  private static String digest(List<String> files, Function<String, Path> paths) {
     List<String> parts = new ArrayList<>();
-    files.forEach(name -> parts.addAll(List.of(name, fingerprint(paths.apply(name)))));
+    files.forEach(name -> parts.addAll(List.of(name, fingerprint(folder.resolve(name)))));
     return Sha256.ofAll(parts);
   }
 

@@ -102,6 +102,44 @@ class RunningTest {
   }
 
   @Test
+  void theResultsOfAVariantThatIsGoneAreStale() {
+    runOnMeshes();
+    book.study += ", variants: {fast: {}}";
+    assertThat(book.plan().stale()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 0", "true, 1"})
+  void anUndoneChangeBringsResultsBackUnlessNewOnesWereAskedFor(boolean fresh, int toRun) {
+    runOnMeshes();
+    AtomicFiles.write(book.base.resolve("meshes/2"), "took 6");
+    Series changed = book.plan();
+    changed.shelf().setAside(changed.stale(), fresh);
+    changed.recall();
+    assertThat(changed.recalled()).isEmpty();
+    book.run(changed);
+
+    AtomicFiles.write(book.base.resolve("meshes/2"), "took 5");
+    Series undone = book.plan();
+    undone.recall();
+    assertThat(undone.outstanding()).hasSize(toRun);
+    new Tidying(undone, undone.outstanding()).carryOut(fresh, TinyInstalls.QUIET);
+    assertThat(book.results())
+        .extracting(result -> result.timed().value())
+        .isEqualTo(fresh ? List.of(8.0) : List.of(8.0, 5.0));
+  }
+
+  @Test
+  void aFailedRunIsReportedWithTheEndOfItsLog() {
+    runOne("seq 100; echo no mesh; exit 2", "");
+    assertThat(Summary.of(book.plan(), TinyInstalls.QUIET).faults())
+        .singleElement()
+        .asString()
+        .contains("100\n    no mesh\n  Log: ")
+        .doesNotContain(" 50\n");
+  }
+
+  @Test
   void aLabelledRerunKeepsTheEarlierResults() {
     runOnMeshes();
     book.key = "fedcba9876543210";

@@ -142,6 +142,7 @@ final class Rig {
             "inputs",
             Instant.now().toString(),
             source,
+            null,
             lock,
             Map.of(),
             Map.of(),

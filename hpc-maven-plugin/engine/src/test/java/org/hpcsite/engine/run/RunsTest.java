@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.hpcsite.engine.bench.Benchmark;
 import org.hpcsite.engine.cancel.Cancellation;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.TinyInstalls;
@@ -69,6 +70,10 @@ class RunsTest {
   }
 
   private SiteSession session(boolean wait) {
+    return session(wait, Selection.WORKING_FOLDER);
+  }
+
+  private SiteSession session(boolean wait, Selection selection) {
     Request request =
         new Request(
             folder,
@@ -77,7 +82,7 @@ class RunsTest {
             shared.resolve("store").toString(),
             null,
             null,
-            Selection.WORKING_FOLDER,
+            selection,
             wait);
     return new SiteSession(request, null, UserFolders.of(Map.of("HOME", home.toString())));
   }
@@ -102,6 +107,12 @@ class RunsTest {
         "threads=3",
         "qos=debug");
 
+    assertThat(PastRuns.wrote(folder))
+        .accepts(folder.resolve("out"))
+        .rejects(folder.resolve("none"));
+    assertThat(folder.resolve("out").toFile().setLastModified(System.currentTimeMillis() + 5000))
+        .isTrue();
+    assertThat(PastRuns.wrote(folder)).rejects(folder.resolve("out"));
     assertThat(folder.resolve("out"))
         .hasContent(("a b 3 " + tree.folder() + " $(id) *\n").repeat(2));
     assertThat(said())
@@ -159,11 +170,30 @@ class RunsTest {
   @Test
   void aProgramThatTheJobWouldNotFindIsRefusedFirst() {
     assertThatThrownBy(() -> run("tinny")).hasMessageContaining("Did you mean tiny?");
+    assertThatThrownBy(() -> run("mpirun -np 2 tiny", "ranks=2"))
+        .hasMessageContaining("its own mpirun");
     assertThatThrownBy(() -> run("./tiny")).hasMessageContaining("is not an executable file");
     assertThatThrownBy(() -> run("tiny", "profile=absent"))
         .hasMessageContainingAll("no-such-profiler", "profilers:");
     assertThatThrownBy(() -> run("tiny", "profile=nsy")).hasMessageContaining("nsys");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aStudyGetsTheSameChecks() {
+    AtomicFiles.write(
+        folder.resolve("hpc.yaml"),
+        """
+        format: 1
+        name: tiny
+        packages: [{name: tiny, builder: script}]
+        studies: [{name: rod, command: [tinny], ranks: 1, timed: wall}]
+        """);
+    SiteSession session = session(true, new Selection(null, 1, null, "1.0"));
+
+    assertThatThrownBy(() -> Benchmark.run(session, Map.of(), console))
+        .hasMessageContainingAll("nothing was queued", "Did you mean tiny?");
+    assertThat(said()).contains("tiny-1.0-cpu is not certified");
   }
 
   @Test
