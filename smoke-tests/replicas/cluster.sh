@@ -72,7 +72,7 @@ configure_cluster() {
   cat "$2/rules.lua" "$replicas/job_submit.lua" >"$replica/job_submit.lua"
 
   # Slurm schedules a GPU as long as its file is a character device.
-  sed -n 's/^NodeName=\([^ ]*\).* Gres=gpu:\([a-z0-9]*\):\([0-9]*\).*/\1 \2 \3/p' "$2/slurm.conf" |
+  sed -n 's/^NodeName=\([^ ]*\).* Gres=gpu:\([[:alnum:]]*\):\([0-9]*\).*/\1 \2 \3/p' "$2/slurm.conf" |
     while read -r node type count; do
       for ((i = 0; i < count; i++)); do
         ln -sf /dev/null "$replica/dev/gpu$i"

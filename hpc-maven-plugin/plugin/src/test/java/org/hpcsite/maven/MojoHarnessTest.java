@@ -165,7 +165,7 @@ class MojoHarnessTest {
         .thenReturn(List.of("hpc:sites", "org.hpcsite:hpc-maven-plugin:1.0.0:withdraw@mine"));
     execute(mojo);
     assertThat(log)
-        .contains("-Dhpc.fresh has no effect on hpc:sites, hpc:withdraw.", "of hpc:install")
+        .contains("-Dhpc.fresh has no effect on hpc:sites, hpc:withdraw.", "hpc:install, hpc:plan")
         .doesNotContain("-Dhpc.reason", "-Dhpc.account has");
   }
 

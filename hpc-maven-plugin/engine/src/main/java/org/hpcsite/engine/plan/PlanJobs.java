@@ -129,12 +129,13 @@ public final class PlanJobs {
       body.add("trap ': >" + WARNED + "' " + warning.group(1) + " TERM");
     }
     body.add("source " + Shell.quote(folder.resolve(ENVIRONMENT)) + " || exit 1");
-    body.addAll(Credentials.dropped(allocation.target().backend()));
     body.addAll(
         List.of(
             "# Java reads file names in the locale's encoding, and a clean environment's is ASCII.",
             "LC_ALL=$(locale -a | grep -iE -m1 '^(C|en_US)\\.utf-?8$')",
             "export LC_ALL"));
+    // After the locale is set: in a Turkish one, bash would not know "apikey" in capitals.
+    body.addAll(Credentials.dropped(allocation.target().backend()));
     body.addAll(
         wantsWarning
             ? List.of(

@@ -104,6 +104,7 @@ class InstallFaultsTest {
     String failures =
         Processes.output(
             Command.of("unshare", "--map-root-user", "--mount", "sh", "-c", mount)
+                .with("LC_ALL", "C.UTF-8")
                 .plus(Folders.create(base.resolve("disk")).toString())
                 .plus(java(InstallFaultsTest.class).plus(base.toString()).words()));
     System.out.println("Disk full at each of " + failures.lines().count() + " steps");
