@@ -150,7 +150,7 @@ class ReportIT {
     assertThat(failed.findElement(By.tagName("pre")).getText()).contains(MARKUP);
     assertThat(failed.findElement(By.className("reason")).getText()).contains(MARKUP);
     assertThat(browser.findElements(By.cssSelector("script, img, b, link, [src]"))).isEmpty();
-    assertThat(browser.getTitle()).isEqualTo("Validated releases");
+    assertThat(browser.getTitle()).isEqualTo("Installed trees and scaling studies");
   }
 
   @Test

@@ -37,7 +37,7 @@ public final class Spreadsheets {
     StringBuilder csv =
         new StringBuilder(
             SHARED
-                + "repeat,outcome,timed,unit,time,wall_seconds,node_names,job,finished,inputs,message");
+                + "repeat,outcome,timed,unit,time,wall_seconds,node_names,partition,constraint,exclusive,job,finished,inputs,message");
     names.forEach(name -> csv.append(',').append(text("value:" + name)));
     csv.append("\r\n");
     for (Measurement run : results) {
@@ -52,6 +52,9 @@ public final class Spreadsheets {
           timed.map(time -> String.valueOf(time.value())).orElse(""),
           String.valueOf(run.wallSeconds()),
           text(String.join(" ", run.nodeNames())),
+          text(run.placement().get("partition")),
+          text(run.placement().get("constraint")),
+          String.valueOf(run.placement().containsKey("exclusive")),
           text(run.job()),
           text(run.finished()),
           text(run.inputs()),

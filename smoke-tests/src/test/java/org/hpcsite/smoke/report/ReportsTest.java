@@ -50,6 +50,15 @@ class ReportsTest {
   }
 
   @Test
+  void thePageClaimsValidationOnlyOnceATreeIsCertified() {
+    InstalledTree tree = shelf.install("1.0", "cpu", "first");
+    assertThat(ReportPage.html("", shelf.standings(), List.of())).contains("<h1>Installed trees<");
+    shelf.certify(tree, "1");
+    assertThat(ReportPage.html("", shelf.standings(), List.of()))
+        .contains("<h1>Validated releases<");
+  }
+
+  @Test
   void theTableListsNewestFirstAndKeepsAReasonInItsCell() {
     shelf.certify(shelf.install("1.10", "cpu", "second"), "1");
     shelf.certificates.withdraw(

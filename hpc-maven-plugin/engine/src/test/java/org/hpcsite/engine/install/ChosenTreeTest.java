@@ -17,10 +17,12 @@ import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.store.InstalledTree;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which tree a project's folder means once its files have changed. */
+@Tag("slow")
 class ChosenTreeTest {
   private static final String KEYS =
       """

@@ -216,6 +216,7 @@ class ReportTest {
                         "“fix” (build aaaaaaaa) had other inputs",
                         "partition parallel at np=8, where most have partition shared"));
     assertThat(file("plots/rod-time.svg")).contains("had other inputs", "parallel");
+    assertThat(file("results.csv")).contains("parallel");
   }
 
   @Test
