@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.CommandLog;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.engine.process.Credentials;
 import org.hpcsite.engine.process.Processes;
@@ -100,7 +101,7 @@ public record BuildStep(
     console.step(
         title,
         () -> {
-          long start = BuildLog.begin(log, line);
+          long start = CommandLog.begin(log, line);
           Completion completion = Processes.runLogged(command, log);
           Credentials.scrub(log);
           if (!completion.succeeded()) {
@@ -109,7 +110,7 @@ public record BuildStep(
                     + " failed with exit code "
                     + completion.exitCode()
                     + ":\n"
-                    + BuildLog.excerpt(log, start).indent(2)
+                    + CommandLog.excerpt(log, start).indent(2)
                     + "The whole log is "
                     + log);
           }

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.job.LaunchLine;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.CommandLog;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.process.Shell;
@@ -25,7 +26,6 @@ import org.hpcsite.smoke.values.RunOutput;
  * @param ranksPerNode what the allocation holds
  */
 record Launches(Target target, Path environment, int ranksPerNode) {
-  private static final int SHOWN_LINES = 12;
 
   /** The size of a launch. */
   record Shape(int ranks, int threads) {}
@@ -33,20 +33,20 @@ record Launches(Target target, Path environment, int ranksPerNode) {
   /** How a launch ended. */
   record Ended(Completion completion, double seconds, RunOutput output) {
 
-    /** Says what went wrong, with the end of the output. */
+    /** Says what went wrong, with the lines of the output that show it. */
     String trouble() {
       String how =
           completion.timedOut()
               ? String.format(Locale.ROOT, "hung, and was stopped after %.0f s", seconds)
               : "exited with status " + completion.exitCode();
-      List<String> lines = output.tail().lines().filter(line -> !line.isBlank()).toList();
+      String shown =
+          completion.timedOut()
+              ? CommandLog.end(output.log())
+              : CommandLog.excerpt(output.log(), 0);
       return how
           + ". Its output is in "
           + output.log()
-          + lines.stream()
-              .skip(Math.max(0, lines.size() - SHOWN_LINES))
-              .map(line -> "\n  " + line)
-              .collect(Collectors.joining());
+          + shown.lines().map(line -> "\n  " + line).collect(Collectors.joining());
     }
   }
 
