@@ -156,6 +156,7 @@ public final class Init {
           "No smoke case could be guessed, and hpc:certify needs one. "
               + request.shown(file)
               + " shows how to add it.");
+      next.needsCase(file);
     }
   }
 

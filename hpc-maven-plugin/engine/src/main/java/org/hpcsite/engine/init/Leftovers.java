@@ -24,7 +24,7 @@ final class Leftovers {
   private static final Pattern ASSIGNMENT =
       Pattern.compile("(?<!\\w)(\\w++)=(\"[^\"]*+\"|'[^']*+'|\\S*+)");
 
-  private record Item(int line, String text, String reason) {}
+  private record Item(int line, String text, String reason, String quoted) {}
 
   private final Set<Item> unread = new LinkedHashSet<>();
   private final Set<String> ofOneJob = new LinkedHashSet<>();
@@ -35,8 +35,14 @@ final class Leftovers {
     unread(statement, "");
   }
 
+  /** Notes a line, with a reason that is shown as it is and so holds no text of the script's. */
   void unread(Statement statement, String reason) {
-    unread.add(new Item(statement.line(), statement.text(), reason));
+    unread(statement, reason, "");
+  }
+
+  /** Notes a line, with a reason whose {@code %s} stands for some text of the script's. */
+  void unread(Statement statement, String reason, String quoted) {
+    unread.add(new Item(statement.line(), statement.text(), reason, quoted));
   }
 
   /** Notes what was understood, and describes one job and not the site. */
@@ -74,7 +80,9 @@ final class Leftovers {
                         + item.line()
                         + ": "
                         + shown(item.text())
-                        + (item.reason().isEmpty() ? "" : "    (" + shown(item.reason()) + ")")));
+                        + (item.reason().isEmpty()
+                            ? ""
+                            : "    (" + item.reason().replace("%s", shown(item.quoted())) + ")")));
     if (unread.size() > MOST_SHOWN) {
       lines.add("and " + (unread.size() - MOST_SHOWN) + " more");
     }

@@ -20,6 +20,7 @@ final class NextSteps {
   private final InitRequest request;
   private final Console console;
   private @Nullable Path recipeFile;
+  private @Nullable Path withoutCase;
   private String backend = "cpu";
   private Map<String, String> personal = Map.of();
 
@@ -32,6 +33,10 @@ final class NextSteps {
     this.recipeFile = file;
     this.backend = backend;
     this.personal = personal;
+  }
+
+  void needsCase(Path projectFile) {
+    withoutCase = projectFile;
   }
 
   void print() {
@@ -52,6 +57,10 @@ final class NextSteps {
     console.info("");
     if (Files.exists(request.folder().resolve(Source.PROJECT_FILE))) {
       console.info("Next:");
+      if (withoutCase != null) {
+        console.info(
+            "  edit " + request.shown(withoutCase) + ": add a smoke case, as its comment shows");
+      }
       console.info("  mvn " + request.prefix() + "install" + options);
       console.info("  mvn " + request.prefix() + "certify" + options);
     } else {

@@ -64,6 +64,11 @@ final class ProjectDraft {
 
   /** Sets the version that the build file states, or guesses one if that is no usable version. */
   void version(String stated) {
+    version(stated, "the build file states none.");
+  }
+
+  /** Does the same, with the reason to give for an empty one. */
+  void version(String stated, String whyEmpty) {
     if (stated.matches(Key.NAME) && !stated.contains("-dev-")) {
       draft
           .comment("version", "Remove this line to take the version from git tags.")
@@ -72,7 +77,8 @@ final class ProjectDraft {
       draft.guess(
           "version",
           "0.1.0",
-          "the build file states none. Remove this line to take it from git tags.");
+          (stated.isEmpty() ? whyEmpty : "the build file's cannot name a tree.")
+              + " Remove this line to take it from git tags.");
     }
   }
 

@@ -32,7 +32,13 @@ final class PythonImport {
     JsonNode about = toml.has("project") ? toml.path("project") : toml.at("/tool/poetry");
     String name = about.path("name").asText();
     ProjectDraft project = new ProjectDraft(file, path, name, BuilderKind.PYTHON);
-    project.version(about.path("version").asText());
+    if (DynamicVersion.isDeclared(toml)) {
+      project.version(
+          DynamicVersion.of(Folders.parent(file), toml).orElse(""),
+          "the build file's is dynamic, and cannot be read without running its backend.");
+    } else {
+      project.version(about.path("version").asText());
+    }
 
     Optional<String> module = module(Folders.parent(file), name);
     boolean required = namesMpi(about.path("dependencies"));

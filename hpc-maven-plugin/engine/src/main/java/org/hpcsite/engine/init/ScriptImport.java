@@ -83,6 +83,9 @@ final class ScriptImport {
 
   private void command(Statement statement) {
     List<Word> words = statement.words().stream().map(variables::resolved).toList();
+    if (HarmlessCommands.includes(statement, words, launch != null)) {
+      return;
+    }
     boolean isModule = statement.startsWith("module|ml");
     Optional<ScriptLaunch> launches = ScriptLaunch.in(statement, words);
     if (launch != null) {
@@ -119,10 +122,10 @@ final class ScriptImport {
     if (arguments.end() < words.size()) {
       Word next = words.get(arguments.end());
       if (next.start().startsWith("-")) {
-        leftovers.unread(statement, "the options from " + next.start() + " on");
+        leftovers.unread(statement, "the options from %s on", next.start());
       } else if (ofSrun && next.start().endsWith(".sh") && arguments.end() + 1 < words.size()) {
         leftovers.unread(
-            statement, "if " + next.start() + " prepares each rank, name it as launcher.wrapper");
+            statement, "if %s prepares each rank, name it as launcher.wrapper", next.start());
       }
     }
   }

@@ -58,7 +58,7 @@ record ScriptLaunch(Statement statement, List<Word> words) {
       String option = words.get(at).start().replaceFirst("(?s)=.*", "");
       int values = words.get(at).start().contains("=") ? 0 : valuesOf(option);
       if (values < 0 || at + values >= words.size()) {
-        leftovers.unread(statement, "the options from " + option + " on");
+        leftovers.unread(statement, "the options from %s on", option);
         break;
       }
       List<Word> whole = words.subList(at, at + values + 1);
@@ -73,7 +73,7 @@ record ScriptLaunch(Statement statement, List<Word> words) {
       } else if (whole.stream().allMatch(word -> isShareable(word, leftovers))) {
         whole.forEach(word -> command.add(word.start()));
       } else {
-        leftovers.unread(statement, "the value of " + option);
+        leftovers.unread(statement, "the value of %s", option);
       }
     }
     if (!command.contains("{ranks}")) {

@@ -190,7 +190,7 @@ final class ScriptOptions {
     Optional<String> text =
         taken.option().value().text().filter(value -> !value.matches("\\$.*|<.*>"));
     if (text.isEmpty()) {
-      leftovers.unread(taken.statement(), "the value of --" + name);
+      leftovers.unread(taken.statement(), "the value of --%s", name);
     }
     return text;
   }

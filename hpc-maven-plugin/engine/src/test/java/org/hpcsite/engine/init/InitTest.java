@@ -84,6 +84,62 @@ class InitTest {
     assertThat(user.said()).contains("there is also CMakeLists.txt");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          setuptools.dynamic.version.attr = 'a.__version__' | src/a/__init__.py | __version__ = "2.5" # ours | 2.5
+          setuptools.dynamic.version.attr = 'a.about.V'     | a/about.py        | V: str = '2.5'             | 2.5
+          setuptools.dynamic.version.file = ['VERSION']     | VERSION           | 2.5                        | 2.5
+          hatch.version.path = 'a/v.py'                     | a/v.py            | __version__ = '2.5'        | 2.5
+          hatch.version.path = 'a/v.py'                     | a/v.py            | __version__ = '2.' + MINOR | 0.1.0
+          hatch.version.source = 'vcs'                      | VERSION           | 2.5                        | 0.1.0
+          """)
+  void aDynamicVersionIsReadOrSaidToBeDynamic(
+      String tool, String file, String text, String version) {
+    user.with("pyproject.toml", "[project]\nname = 'a'\ndynamic = ['version']\n[tool]\n" + tool)
+        .with(file, "\ufeff" + text + "\r\n");
+
+    assertThat(user.init().project().version()).isEqualTo(version);
+    assertThat(user.said().contains("is dynamic")).isEqualTo(version.equals("0.1.0"));
+  }
+
+  @Test
+  void aMissingSmokeCaseIsTheFirstOfTheNextSteps() {
+    assertThat(user.with("CMakeLists.txt", "project(a)").init().said())
+        .containsSubsequence("Next:\n  edit hpc.yaml: add a smoke case", "hpc:certify");
+  }
+
+  @Test
+  void onlyTheLinesThatMatterAreListedAndTheirReasonsAreWhole() {
+    user.imported(
+        """
+        #SBATCH -A your
+        set -euo pipefail
+        source ~/.bashrc
+        module load hdf5 || true
+        ulimit -s unlimited
+        export OUT=/scratch/your
+        cd "$SLURM_SUBMIT_DIR" || exit 1
+        echo "on $SLURM_JOB_NODELIST"
+        set -a
+        cd $SLURM_SUBMIT_DIR/run
+        echo 64 > input
+        srun ./heat 2>&1 | tee log
+        """);
+
+    assertThat(user.said().lines().map(String::strip).filter(line -> line.startsWith("line ")))
+        .containsExactly(
+            "line 3: source ~/.bashrc",
+            "line 5: ulimit -s unlimited",
+            "line 6: export OUT=/scratch/***    (it names your account or mail address)",
+            "line 9: set -a",
+            "line 10: cd $SLURM_SUBMIT_DIR/run",
+            "line 11: echo 64 > input");
+  }
+
   @Test
   void aJuliaScriptThatStartsMpiBecomesACommandAndItsCase() {
     user.with("Project.toml", "name = \"Waves\"\nversion = \"0.3.1\"\n[deps]\nMPI = \"da04e1cc\"\n")
