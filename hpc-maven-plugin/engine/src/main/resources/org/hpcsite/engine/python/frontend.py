@@ -62,10 +62,14 @@ def emptied(folder):
     return folder
 
 
-def run(words, failure, variables=None, folder=None):
+def start(words, variables=None, **how):
     environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PYTHONHOME")}
     environment.update(variables or {})
-    if subprocess.run([str(word) for word in words], env=environment, cwd=folder).returncode != 0:
+    return subprocess.run([str(word) for word in words], env=environment, **how)
+
+
+def run(words, failure, variables=None, folder=None):
+    if start(words, variables, cwd=folder).returncode != 0:
         raise Refusal(failure)
 
 
@@ -93,6 +97,26 @@ class Pip:
 
     def run(self, python, words, failure, variables=None):
         run([python, "-s", self.home / "pip", *words], failure, {**PIP_SETTINGS, **(variables or {})})
+
+    def download(self, python, words, failure, variables):
+        """Tells an index that does not answer from one that lacks a release, which pip reports alike."""
+        def attempt(*options):
+            return start([python, "-s", self.home / "pip", "download", *options, *words], {**PIP_SETTINGS, **variables},
+                         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
+
+        ended = attempt("--quiet")
+        if ended.returncode != 0 and "No matching distribution" in ended.stdout:
+            # Only pip's debugging output names the page that it could not get. It hides passwords there.
+            skipped = re.findall(r"Could not fetch URL (\S+): (.*) - skipping", attempt("-vv", "--retries=0").stdout)
+            for url, reason in skipped:
+                if not reason.startswith("404"):
+                    cause = re.sub(r"<[^>]*>[:,] ", "", reason.rpartition("Caused by ")[2].rstrip(")"))
+                    raise Refusal("pip cannot read the package index at %s\n%s\nCheck the network, the proxy and"
+                                  " `pip config list`. With no network, install from a bundle."
+                                  % (url, re.sub(r"^\w+\(|'", "", cause)))
+        print(ended.stdout, end="", flush=True)
+        if ended.returncode != 0:
+            raise Refusal(failure)
 
     def offline(self, python, words, failure):
         """Reads no configuration, so nothing can come from a folder that the lock does not name."""

@@ -70,7 +70,7 @@ class Index:
         variables = dict(variables or {})
         if self.carried:
             variables.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=" ".join(f.as_uri() for f in self.cache.glob("*")))
-        self.pip.run(self.python, ["download", "--quiet", "--dest", folder, *words], failure, variables)
+        self.pip.download(self.python, ["--dest", folder, *words], failure, variables)
         return [self.keep(file) for file in sorted(folder.iterdir())]
 
     def keep(self, file):
@@ -182,7 +182,7 @@ class Resolution:
             variables = {k: v for environment in self.from_source.values() for k, v in environment.items()}
             self.answers[key] = self.index.download(
                 ["--no-binary", ",".join(self.from_source), *requirements],
-                "pip cannot resolve %s for %s. Correct the requirement, or check the network and `pip config list`."
+                "pip cannot resolve %s for %s. Correct the requirement, or check which index `pip config list` names."
                 % (", ".join(requirements), subject), variables)
         # Whoever needs a member of the family gets the one that is built here.
         return [pin for pin in self.answers.get(key, []) if pin["name"] not in self.family]
