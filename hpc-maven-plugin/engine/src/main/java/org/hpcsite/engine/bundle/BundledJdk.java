@@ -42,8 +42,11 @@ final class BundledJdk {
     }
   }
 
-  /** JMX keeps its passwords inside the JDK. The others are for reading, not for building. */
+  /**
+   * JMX keeps its passwords inside the JDK. The others are for reading, not for building. The
+   * manual pages stay: in a JDK with no jmods, jlink checks every file of its own image.
+   */
   private static boolean isLeftOut(String name) {
-    return name.endsWith(".password") || Set.of("src.zip", "docs", "man", "demo").contains(name);
+    return name.endsWith(".password") || Set.of("src.zip", "docs", "demo").contains(name);
   }
 }
