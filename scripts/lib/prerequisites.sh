@@ -4,6 +4,11 @@
 missing=()  # what to tell the user
 packages=() # the Debian packages that provide it
 
+# A minimal system has no locale, and Java can then name only files that are all ASCII.
+if [[ $(locale charmap 2>/dev/null) == ANSI_X3.4-1968 ]]; then
+  export LC_ALL=C.UTF-8
+fi
+
 has() { command -v "$1" >/dev/null 2>&1; }
 
 # need DESCRIPTION "PACKAGES" CHECK...: notes the packages unless the check succeeds.

@@ -3,6 +3,7 @@ package org.hpcsite.maven;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.InvalidPathException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
@@ -37,6 +38,14 @@ abstract class HpcMojo extends AbstractMojo {
       getLog().debug(e);
       // With the cause attached, Maven would append its message to ours.
       throw new MojoFailureException(e.getMessage());
+    } catch (InvalidPathException e) {
+      getLog().debug(e);
+      throw new MojoFailureException(
+          "The file name "
+              + e.getInput()
+              + " cannot be written in this locale's encoding, "
+              + System.getProperty("native.encoding")
+              + ". Choose one that can (export LC_ALL=C.UTF-8), and run the same command again.");
     }
   }
 
