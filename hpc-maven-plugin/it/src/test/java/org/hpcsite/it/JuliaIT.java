@@ -40,6 +40,7 @@ class JuliaIT {
     Page.of("docs/julia.md")
         .follow("Install the example", user)
         .succeeded()
+        .fromTheFirstGoal()
         .said("+ Greeting 1.2.3", "CERTIFIED")
         .neverSaid("WARNING");
 

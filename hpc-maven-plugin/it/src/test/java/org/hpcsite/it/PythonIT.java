@@ -74,6 +74,7 @@ class PythonIT {
     Page.of("docs/python.md")
         .follow("Install the example", user)
         .succeeded()
+        .fromTheFirstGoal()
         .said("CERTIFIED")
         .neverSaid("WARNING");
 

@@ -16,6 +16,12 @@ record Run(int exitCode, String output) {
     return this;
   }
 
+  /** Leaves out Maven's start: offline, it warns of default plugins of its own that it lacks. */
+  Run fromTheFirstGoal() {
+    assertThat(output).contains("--- hpc");
+    return new Run(exitCode, output.substring(output.indexOf("--- hpc")));
+  }
+
   Run said(String... texts) {
     assertThat(output).contains(texts);
     return this;
