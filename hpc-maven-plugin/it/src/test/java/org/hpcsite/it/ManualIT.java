@@ -75,6 +75,6 @@ class ManualIT {
             "/tmp/stack",
             Shell.quote(user.base.resolve("stack")))
         .refused()
-        .said("gompi/2024a is gone", "gompi/2025a");
+        .said("gompi/2024a does not exist here", "gompi/2025a");
   }
 }
