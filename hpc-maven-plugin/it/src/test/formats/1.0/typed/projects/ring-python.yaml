@@ -22,4 +22,5 @@ smoke:
     command: [ring, --steps, "50"]
     ranks: [1, 2]
     values:
-      peak: {pattern: 'peak=(\S+)', agree: exact}
+      # In closed form, cell i ends as the sum over k = 0..100 of C(100, k) / 4^50 * (((i + k - 50) mod 64)^2 mod 17).
+      peak: {pattern: 'peak=(\S+)', agree: exact, expect: 8.948765222416652, within: {relative: 1.0e-13}}
