@@ -1,15 +1,11 @@
 package org.hpcsite.maven.host;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.files.AtomicFiles;
-import org.hpcsite.problem.HpcException;
+import org.hpcsite.files.Resources;
 
 /** Puts the {@link Recorder} into a nested Maven. */
 final class RecorderExtension {
@@ -23,12 +19,8 @@ final class RecorderExtension {
   static Command add(Command maven, Path list, List<Path> first) {
     Path folder = list.resolveSibling(".recorder");
     String classFile = RECORDER.replace('.', '/') + ".class";
-    try (InputStream in =
-        requireNonNull(RecorderExtension.class.getResourceAsStream("/" + classFile))) {
-      AtomicFiles.write(folder.resolve(classFile), in.readAllBytes());
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + classFile + " from the plugin", e);
-    }
+    AtomicFiles.write(
+        folder.resolve(classFile), Resources.bytes(RecorderExtension.class, "/" + classFile));
     AtomicFiles.write(
         folder.resolve("META-INF/plexus/components.xml"),
         """
