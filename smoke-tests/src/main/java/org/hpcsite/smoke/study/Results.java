@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.hpcsite.problem.HpcException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a results folder holds. The files' content counts and their paths do not, so any part of
@@ -47,7 +50,10 @@ public record Results(
           .thenComparingInt(Measurement::threads)
           .thenComparingInt(Measurement::repeat);
 
-  /** Reads every result below a folder. A missing folder holds none. */
+  /**
+   * Reads every result below a folder. A missing folder holds none. A study may be running there:
+   * what it moves or deletes meanwhile is left out, and is no problem.
+   */
   public static Results read(Path folder) {
     List<Measurement> all = new ArrayList<>();
     List<String> problems = new ArrayList<>();
@@ -82,17 +88,22 @@ public record Results(
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes attributes) {
-            boolean skip = isHidden(path) || path.toString().endsWith(WORK_SUFFIX);
-            return skip && !path.equals(folder)
+            return isPassedOver(path) && !path.equals(folder)
                 ? FileVisitResult.SKIP_SUBTREE
                 : FileVisitResult.CONTINUE;
           }
 
           @Override
           public FileVisitResult visitFile(Path path, BasicFileAttributes attributes) {
-            if (attributes.isRegularFile()
-                && !isHidden(path)
-                && path.toString().endsWith(".json")) {
+            if (isHidden(path) || !path.toString().endsWith(".json")) {
+              return FileVisitResult.CONTINUE;
+            }
+            // The walk gives a link's own attributes only where it could not follow it.
+            if (attributes.isSymbolicLink()) {
+              problems.add(
+                  path
+                      + " is a link that leads to no file. Copy the result itself, or delete the link.");
+            } else if (attributes.isRegularFile()) {
               files.add(path);
             }
             return FileVisitResult.CONTINUE;
@@ -100,8 +111,19 @@ public record Results(
 
           @Override
           public FileVisitResult visitFileFailed(Path path, IOException cause) {
-            problems.add(String.valueOf(HpcException.cannot("read " + path, cause).getMessage()));
+            // On NFS, what another node has deleted is a stale handle and not a missing file.
+            boolean gone =
+                cause instanceof NoSuchFileException
+                    || Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
+            if (!gone && (!isPassedOver(path) || path.equals(folder))) {
+              problems.add(String.valueOf(HpcException.cannot("read " + path, cause).getMessage()));
+            }
             return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult postVisitDirectory(Path path, @Nullable IOException cause) {
+            return cause == null ? FileVisitResult.CONTINUE : visitFileFailed(path, cause);
           }
         };
     try {
@@ -111,6 +133,10 @@ public record Results(
       throw HpcException.cannot("read " + folder, e);
     }
     return files;
+  }
+
+  private static boolean isPassedOver(Path path) {
+    return isHidden(path) || path.toString().endsWith(WORK_SUFFIX);
   }
 
   /** Also covers the ._NAME.json that macOS leaves beside each copied file. */

@@ -2,8 +2,13 @@ package org.hpcsite.smoke.study;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.hpcsite.files.AtomicFiles;
 import org.junit.jupiter.api.Test;
@@ -46,6 +51,41 @@ class ResultsTest {
     Stream.of("np1.work/result.json", "._np1.json", ".superseded/np1.json", "np1.log")
         .forEach(name -> store(name, "{}"));
     assertThat(Results.read(folder)).isEqualTo(new Results(List.of(), List.of(), List.of()));
+  }
+
+  @Test
+  void whatARunningStudyMovesOrDeletesMeanwhileIsNoProblem() throws Exception {
+    store("np1.json", STORED);
+    store(".superseded/np2.json", STORED.replace("\"ranks\": 1", "\"ranks\": 2"));
+    Future<?> study =
+        ForkJoinPool.commonPool()
+            .submit(
+                () -> {
+                  for (int i = 0; i < 3000; i++) {
+                    Files.delete(Files.createDirectory(folder.resolve("np2.work")));
+                    Files.move(folder.resolve(".superseded/np2.json"), folder.resolve("np2.json"));
+                    Files.move(folder.resolve("np2.json"), folder.resolve(".superseded/np2.json"));
+                  }
+                  return null;
+                });
+    Set<String> problems = new TreeSet<>();
+    do {
+      Results results = Results.read(folder);
+      problems.addAll(results.problems());
+      assertThat(results.current()).extracting(Measurement::ranks).startsWith(1);
+    } while (!study.isDone());
+    study.get();
+    assertThat(problems).isEmpty();
+  }
+
+  @Test
+  void linksThatLeadNowhereOrInACircleAreNamed() {
+    AtomicFiles.link(folder.resolve("np1.json"), Path.of("/scratch/purged/np1.json"));
+    AtomicFiles.link(folder.resolve("again"), Path.of("."));
+    assertThat(Results.read(folder).problems())
+        .hasSize(2)
+        .anyMatch(problem -> problem.contains("np1.json is a link that leads to no file"))
+        .anyMatch(problem -> problem.contains("again"));
   }
 
   @ParameterizedTest
