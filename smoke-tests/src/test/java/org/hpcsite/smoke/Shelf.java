@@ -63,7 +63,6 @@ public final class Shelf {
             key,
             Instant.now().toString(),
             identity,
-            null,
             lock,
             Map.of(),
             Map.of(),

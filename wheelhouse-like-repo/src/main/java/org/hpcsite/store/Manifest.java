@@ -14,7 +14,6 @@ import org.hpcsite.files.VersionedFile;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.EnvironmentEntry;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a build is and holds. It is the last file written into a build, so a build with a manifest
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param folder where it was built, which its env.sh names
  * @param inputs a digest of all that decides the build: equal inputs need no second build
  * @param installed when the build ended, in ISO 8601
- * @param sourceFiles the checksum of each source file, with an x after a program's
  * @param environment the recipe's changes to the environment, flags included
  * @param variables what the tree sets after those, with {@value #TREE} for its folder
  * @param commands the commands that built each package, flags included
@@ -41,7 +39,6 @@ public record Manifest(
     String inputs,
     String installed,
     SourceIdentity source,
-    @Nullable Map<String, String> sourceFiles,
     Lock lock,
     Map<String, EnvironmentEntry> environment,
     Map<String, String> variables,

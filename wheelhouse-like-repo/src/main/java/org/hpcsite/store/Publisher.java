@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.repository.MavenRepository;
 
@@ -124,11 +125,8 @@ public record Publisher(Store store) {
 
   /** Lists the first few of some differences, each on a line of its own. */
   public static String some(Collection<String> differences) {
-    int more = differences.size() - SHOWN;
-    return differences.stream()
-            .limit(SHOWN)
-            .map(line -> "\n  " + line)
-            .collect(Collectors.joining())
-        + (more > 0 ? "\n  and " + more + " more" : "");
+    return Excerpt.of(differences, SHOWN).stream()
+        .map(line -> "\n  " + line)
+        .collect(Collectors.joining());
   }
 }

@@ -84,7 +84,6 @@ public final class Draft {
             key,
             Instant.now().toString(),
             new SourceIdentity("digest", "commit", tag, false),
-            null,
             lock,
             environment,
             variables,

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedModules;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.smoke.verdict.Check;
 import org.hpcsite.smoke.verdict.Finding;
@@ -87,11 +88,10 @@ public record Binding(
       return Check.FILES.passed(
           "all " + tree.manifest().files().size() + " files match the manifest");
     }
-    int more = differences.size() - SHOWN;
+
     return Check.FILES.failed(
         "the tree differs from its manifest: "
-            + differences.stream().limit(SHOWN).collect(Collectors.joining(", "))
-            + (more > 0 ? " and " + more + " more" : "")
+            + String.join(", ", Excerpt.of(differences, SHOWN))
             // A plain install looks only for evident damage, and would take the tree as it is.
             + (tree.evidentDamage().isEmpty()
                 ? ". Install it again with -Dhpc.fresh."

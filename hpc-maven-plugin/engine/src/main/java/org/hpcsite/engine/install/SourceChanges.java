@@ -15,6 +15,7 @@ import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.Project;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.InstalledTree;
@@ -76,9 +77,12 @@ record SourceChanges(InstalledTree tree, List<String> code, List<String> data) {
   }
 
   private void compare(ProjectSource source, Map<String, String> now, @Nullable RunData runs) {
-    Map<String, String> then = tree.manifest().sourceFiles();
-    if (then == null) {
-      code.add("its manifest lists no source files");
+    Map<String, String> then;
+    try {
+      then = SourceFiles.of(tree).files();
+    } catch (HpcException damaged) {
+      // One damaged tree must not keep the project's other trees from being found.
+      code.add(String.valueOf(damaged.getMessage()));
       return;
     }
     Set<String> names = new TreeSet<>(then.keySet());

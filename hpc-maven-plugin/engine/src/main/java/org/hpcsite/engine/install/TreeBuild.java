@@ -92,10 +92,10 @@ final class TreeBuild {
               + Publisher.some(paths.binaries())
               + "\nLet them find their data relative to themselves, or through HPC_TREE.");
     }
-    Path source = plan.stageFolder().source();
     Path staged = plan.stageFolder().repository();
     NativeArtifact.stage(plan, tree);
     new BillOfMaterials(plan.tree(), plan.source(), plan.lock()).write(tree, staged);
+    SourceFiles.record(plan.stageFolder().source(), tree);
     // CMake sets the modes of what it installs, whatever the umask.
     Access.in(tree).ifPresent(access -> access.spread(tree));
     Manifest.FILE.write(
@@ -108,7 +108,6 @@ final class TreeBuild {
             plan.inputs(),
             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
             plan.source(),
-            Source.fingerprints(source, Folders.files(source)),
             plan.lock(),
             plan.target().backend().environment(),
             TreeEnvironment.variables(plan),

@@ -142,7 +142,6 @@ final class Rig {
             "inputs",
             Instant.now().toString(),
             source,
-            null,
             lock,
             Map.of(),
             Map.of(),
