@@ -2,12 +2,15 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.site.Backend;
 import org.hpcsite.site.Target;
 import org.hpcsite.store.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,16 @@ public record BuildSite(
             target.backend().cpuFlag())
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** Returns the variables that tell any build which backend it is for. */
+  public Map<String, String> backendVariables() {
+    Backend backend = target.backend();
+    return Map.of(
+        "HPC_BACKEND",
+        backend.name(),
+        "HPC_DEVICE",
+        backend.device().name().toLowerCase(Locale.ROOT));
   }
 
   /** Returns the tree's Python, or else the locked one, if there is either. */

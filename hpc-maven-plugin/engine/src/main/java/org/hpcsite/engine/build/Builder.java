@@ -22,11 +22,8 @@ public interface Builder {
     return Optional.empty();
   }
 
-  /** Does the login node's half. */
+  /** Does the login node's half. A bundle does it too, to learn what that takes from Maven. */
   default void stage(ProjectPackage pack, Stage stage) {}
-
-  /** Fetches all that {@link #stage} will need on a machine with no network, for a bundle. */
-  default void bundle(ProjectPackage pack, Stage stage) {}
 
   /** Returns the login node's commands, for a preview. It changes nothing. */
   default List<BuildStep> stagingSteps(ProjectPackage pack, Path source) {
@@ -55,7 +52,7 @@ public interface Builder {
   }
 
   /** Works in the job, before the steps. */
-  default void before(ProjectPackage pack, BuildSite site, StepRunner runner) {}
+  default void before(ProjectPackage pack, BuildSite site) {}
 
   /**
    * Looks at what a step has left, even a failed one. What it throws takes that failure's place.
@@ -63,7 +60,7 @@ public interface Builder {
   default void afterStep(ProjectPackage pack, BuildSite site) {}
 
   /** Works in the job, after the steps have succeeded. */
-  default void after(ProjectPackage pack, BuildSite site, StepRunner runner) {}
+  default void after(ProjectPackage pack, BuildSite site) {}
 
   /**
    * Returns whether the job's half only adds files that can be copied to another tree, with the

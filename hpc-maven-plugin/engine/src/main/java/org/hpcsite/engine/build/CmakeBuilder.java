@@ -78,7 +78,7 @@ public final class CmakeBuilder implements Builder {
    * CMake's cache keeps what it found in an earlier tree, and would go on building against that.
    */
   @Override
-  public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void before(ProjectPackage pack, BuildSite site) {
     AtomicFiles.write(
         CmakeVariables.fortranLauncher(site), Resources.text(CmakeBuilder.class, "relative.bash"));
     Path cache = site.buildOf(pack).resolve("CMakeCache.txt");

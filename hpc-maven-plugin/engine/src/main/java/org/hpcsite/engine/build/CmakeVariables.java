@@ -2,7 +2,6 @@ package org.hpcsite.engine.build;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -111,8 +110,7 @@ final class CmakeVariables {
     TOOLS.forEach(
         (tool, name) -> site.lock().find(tool).ifPresent(pin -> fixed.put(name, pin.path())));
     fixed.put("CMAKE_INSTALL_PREFIX", site.tree().toString());
-    fixed.put("HPC_BACKEND", backend.name());
-    fixed.put("HPC_DEVICE", backend.device().name().toLowerCase(Locale.ROOT));
+    fixed.putAll(site.backendVariables());
     if (backend.device() == Device.CUDA) {
       fixed.put("CMAKE_CUDA_ARCHITECTURES", String.valueOf(backend.cudaArchitecture()));
       fixed.put("CMAKE_CUDA_HOST_COMPILER", site.lock().path(Tool.CXX));

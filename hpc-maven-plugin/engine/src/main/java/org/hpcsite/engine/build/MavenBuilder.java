@@ -48,11 +48,6 @@ public final class MavenBuilder implements Builder {
   }
 
   @Override
-  public void bundle(ProjectPackage pack, Stage stage) {
-    stage(pack, stage);
-  }
-
-  @Override
   public List<BuildStep> stagingSteps(ProjectPackage pack, Path source) {
     return List.of(BuildStep.of(pack.name(), title(pack), command(pack, source).words()));
   }

@@ -10,8 +10,10 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.files.VersionedFile;
+import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.site.Target;
 import org.hpcsite.store.Publisher;
 
 /**
@@ -32,7 +34,7 @@ public record Pinning(
     Function<ProjectPackage, Path> folders,
     Function<ProjectPackage, Path> copies,
     Predicate<Path> isSource,
-    Stage.Toolchain toolchain,
+    Toolchain toolchain,
     Path file,
     boolean renew,
     String relock,
@@ -41,6 +43,13 @@ public record Pinning(
     Path downloads,
     Path log,
     Console console) {
+
+  /**
+   * The locked toolchain.
+   *
+   * @param script gives its environment to bash
+   */
+  public record Toolchain(Target target, Lock lock, Path script) {}
 
   /** Runs a command in the locked environment, and shows the relevant lines if it fails. */
   public void run(String title, Command command) {

@@ -7,7 +7,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -74,10 +73,8 @@ public final class ScriptBuilder implements Builder {
 
   private static Map<String, String> variables(BuildSite site) {
     Backend backend = site.target().backend();
-    Map<String, String> variables = new TreeMap<>();
+    Map<String, String> variables = new TreeMap<>(site.backendVariables());
     variables.put("PREFIX", site.tree().toString());
-    variables.put("HPC_BACKEND", backend.name());
-    variables.put("HPC_DEVICE", backend.device().name().toLowerCase(Locale.ROOT));
     variables.put("HPC_CUDA_ARCHITECTURE", Objects.toString(backend.cudaArchitecture(), ""));
     site.anyPython().ifPresent(python -> variables.put("PYTHON", python.interpreter()));
     return variables;
@@ -92,7 +89,7 @@ public final class ScriptBuilder implements Builder {
 
   /** To bash, a byte-order mark and a carriage return are parts of words. */
   @Override
-  public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void before(ProjectPackage pack, BuildSite site) {
     Path file = site.sourceOf(pack).resolve(FILE);
     if (lines(pack).isEmpty() && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
       try {
@@ -108,7 +105,7 @@ public final class ScriptBuilder implements Builder {
   }
 
   @Override
-  public void after(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void after(ProjectPackage pack, BuildSite site) {
     python(pack, site)
         .map(TreePython::interpreter)
         .filter(file -> !Files.isExecutable(Path.of(file)))

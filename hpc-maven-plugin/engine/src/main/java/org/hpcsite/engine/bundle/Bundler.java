@@ -139,7 +139,7 @@ public final class Bundler {
       SourceView view = SourceView.of(pack, source.project(), source.source().files());
       builders
           .of(pack)
-          .bundle(
+          .stage(
               pack,
               new Stage(
                   folder,
@@ -149,9 +149,7 @@ public final class Bundler {
                   builds,
                   log,
                   console,
-                  bundle.downloads(),
-                  builds.resolve(pack.name()),
-                  null));
+                  builds.resolve(pack.name())));
     }
     List<Resolved> all =
         new ArrayList<>(List.of(Resolved.read(Folders.list(Stage.resolvedLists(builds)))));

@@ -1,8 +1,11 @@
 package org.hpcsite.engine.environment;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.hpcsite.engine.modules.ModuleSystem;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.lock.Lock;
@@ -52,14 +55,18 @@ public final class EnvironmentScript {
           "hpc_expect", modules.loaded().stream().map(m -> m.name() + "=" + m.sha256()).toList());
     }
     steps.applyRecipe();
-    for (Tool tool : Tool.values()) {
-      lock.find(tool)
-          .ifPresent(pin -> variableOf(tool).ifPresent(name -> steps.export(name, pin.path())));
-    }
-    if (lock.find(Tool.NVCC).isPresent()) {
-      steps.export("CUDAHOSTCXX", lock.path(Tool.CXX));
-    }
+    toolVariables(lock).forEach(steps::export);
     return steps;
+  }
+
+  /** Returns the variables that name a lock's compilers. */
+  public static Map<String, String> toolVariables(Lock lock) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    new TreeMap<>(lock.tools())
+        .forEach(
+            (tool, pin) -> variableOf(tool).ifPresent(name -> variables.put(name, pin.path())));
+    lock.find(Tool.NVCC).ifPresent(nvcc -> variables.put("CUDAHOSTCXX", lock.path(Tool.CXX)));
+    return variables;
   }
 
   /**

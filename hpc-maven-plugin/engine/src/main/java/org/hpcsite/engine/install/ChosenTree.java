@@ -3,7 +3,6 @@ package org.hpcsite.engine.install;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
@@ -12,6 +11,7 @@ import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Jobs;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.Project;
 import org.hpcsite.site.Target;
@@ -172,16 +172,16 @@ public record ChosenTree(
 
   /** Returns a line for each tree, to be pasted into the command. */
   private static String options(List<InstalledTree> trees, boolean withName) {
-    return trees.stream()
-        .limit(10)
-        .map(InstalledTree::name)
-        .map(
-            tree ->
-                "\n    "
-                    + (withName ? "-Dhpc.name=" + tree.name() + " " : "")
-                    + "-Dhpc.version="
-                    + tree.version())
-        .collect(Collectors.joining());
+    List<String> lines =
+        trees.stream()
+            .map(InstalledTree::name)
+            .map(
+                tree ->
+                    (withName ? "-Dhpc.name=" + tree.name() + " " : "")
+                        + "-Dhpc.version="
+                        + tree.version())
+            .toList();
+    return "\n    " + String.join("\n    ", Excerpt.of(lines, 10));
   }
 
   private static ChosenTree installed(InstalledTree tree) {

@@ -14,7 +14,6 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.hpcsite.engine.build.Dependencies;
 import org.hpcsite.engine.build.Pinning;
-import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.environment.EnvironmentScript;
@@ -130,7 +129,7 @@ public record DependencyLocks(SiteSession session, Console console) {
                 AtomicFiles.write(script, EnvironmentScript.render(target, lock));
                 work.accept(
                     dependencies,
-                    pinning(kind, new Stage.Toolchain(target, lock, script), renew, scratch));
+                    pinning(kind, new Pinning.Toolchain(target, lock, script), renew, scratch));
               } finally {
                 Folders.delete(scratch);
               }
@@ -138,7 +137,7 @@ public record DependencyLocks(SiteSession session, Console console) {
   }
 
   private Pinning pinning(
-      BuilderKind kind, Stage.Toolchain toolchain, boolean renew, Path scratch) {
+      BuilderKind kind, Pinning.Toolchain toolchain, boolean renew, Path scratch) {
     Target target = toolchain.target();
     String tag = session.request().selection().tag();
     return new Pinning(

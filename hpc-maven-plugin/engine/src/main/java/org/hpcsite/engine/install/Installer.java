@@ -11,7 +11,6 @@ import java.util.UUID;
 import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
-import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.members.Members;
 import org.hpcsite.engine.plan.PlanJobs;
@@ -196,9 +195,6 @@ public final class Installer {
     AtomicFiles.write(plan.log(), "");
     session.source().source().captureTo(folder.source());
     new DependencyLocks(session, console).stage(plan.target(), plan.lock(), folder);
-    Path script = scratch.resolve(".env-" + plan.tree().backend() + ".sh");
-    AtomicFiles.write(script, EnvironmentScript.render(plan.target(), plan.lock()));
-    Stage.Toolchain toolchain = new Stage.Toolchain(plan.target(), plan.lock(), script);
     for (PlannedPackage planned : plan.packages()) {
       ProjectPackage pack = planned.pack();
       Path source = planned.fetched() == null ? folder.source() : Path.of(planned.fetched());
@@ -214,9 +210,7 @@ public final class Installer {
                   scratch,
                   plan.log(),
                   console,
-                  session.work().downloads(),
-                  kept(plan, pack),
-                  toolchain));
+                  kept(plan, pack)));
     }
     new Members(session, console).stage(plan.tree(), folder, scratch, plan.verify());
   }

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import org.hpcsite.engine.build.BuildSite;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
-import org.hpcsite.engine.build.StepRunner;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.source.SourceMirror;
@@ -103,17 +102,17 @@ final class PackageBuilds {
     SourceMirror.update(origin, planned.view(), site.sourceRootOf(pack));
     Folders.create(site.kept());
     Builder builder = builders.of(pack);
-    Runner runner = new Runner(variablesFor(pack));
+    Map<String, String> variables = variablesFor(pack);
     try {
-      builder.before(pack, site, runner);
+      builder.before(pack, site);
       for (BuildStep step : planned.steps()) {
         try {
-          runner.run(step);
+          run(step, variables);
         } finally {
           builder.afterStep(pack, site);
         }
       }
-      builder.after(pack, site, runner);
+      builder.after(pack, site);
     } catch (HpcException e) {
       Folders.delete(site.kept());
       throw explained(e, planned, site);
@@ -171,30 +170,16 @@ final class PackageBuilds {
     return present == null || present.isEmpty() ? folders : folders + ":" + present;
   }
 
-  private final class Runner implements StepRunner {
-    private final Map<String, String> variables;
-    private final Map<String, String> inherited = new HashMap<>(System.getenv());
-
-    Runner(Map<String, String> variables) {
-      this.variables = variables;
-      inherited.putAll(variables);
-    }
-
-    @Override
-    public void run(BuildStep step) {
-      Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
-      BuildStep.run(
-          step.title(),
-          step.line(),
-          Command.of(step.command()).in(folder).with(variables).with(step.variablesOver(inherited)),
-          plan.log(),
-          console);
-      commands.computeIfAbsent(step.pack(), pack -> new ArrayList<>()).add(step.line());
-    }
-
-    @Override
-    public Console console() {
-      return console;
-    }
+  private void run(BuildStep step, Map<String, String> variables) {
+    Map<String, String> inherited = new HashMap<>(System.getenv());
+    inherited.putAll(variables);
+    Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
+    BuildStep.run(
+        step.title(),
+        step.line(),
+        Command.of(step.command()).in(folder).with(variables).with(step.variablesOver(inherited)),
+        plan.log(),
+        console);
+    commands.computeIfAbsent(step.pack(), pack -> new ArrayList<>()).add(step.line());
   }
 }

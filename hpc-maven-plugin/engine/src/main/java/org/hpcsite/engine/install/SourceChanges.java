@@ -15,6 +15,7 @@ import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.source.ProjectSource;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.lock.Lock;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.Project;
 import org.hpcsite.site.Target;
@@ -159,7 +160,6 @@ record SourceChanges(InstalledTree tree, List<String> code, List<String> data) {
   }
 
   private static String some(List<String> changes) {
-    return changes.stream().limit(SHOWN).collect(Collectors.joining(", "))
-        + (changes.size() > SHOWN ? ", and " + (changes.size() - SHOWN) + " more differ" : "");
+    return String.join(", ", Excerpt.of(changes, SHOWN));
   }
 }

@@ -3,11 +3,8 @@ package org.hpcsite.engine.install;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import org.hpcsite.engine.environment.EnvironmentScript;
 import org.hpcsite.engine.process.Shell;
-import org.hpcsite.lock.Lock;
-import org.hpcsite.lock.Tool;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.members.MemberVariables;
@@ -18,14 +15,8 @@ final class TreeEnvironment {
 
   /** Returns what env.sh and the module both set, with {@value Manifest#TREE} for the folder. */
   static Map<String, String> variables(InstallPlan plan) {
-    Map<String, String> variables = new LinkedHashMap<>();
-    Lock lock = plan.lock();
-    new TreeMap<>(lock.tools())
-        .forEach(
-            (tool, pin) ->
-                EnvironmentScript.variableOf(tool)
-                    .ifPresent(name -> variables.put(name, pin.path())));
-    lock.find(Tool.NVCC).ifPresent(nvcc -> variables.put("CUDAHOSTCXX", lock.path(Tool.CXX)));
+    Map<String, String> variables =
+        new LinkedHashMap<>(EnvironmentScript.toolVariables(plan.lock()));
     variables.putAll(ownVariables(plan));
     return variables;
   }

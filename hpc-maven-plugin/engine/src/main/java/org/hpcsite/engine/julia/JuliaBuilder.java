@@ -11,7 +11,6 @@ import org.hpcsite.engine.build.BuildSite;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.build.Dependencies;
-import org.hpcsite.engine.build.StepRunner;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.files.AtomicFiles;
@@ -57,7 +56,7 @@ public final class JuliaBuilder implements Builder {
   }
 
   @Override
-  public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void before(ProjectPackage pack, BuildSite site) {
     Layout layout = layout(site);
     Folders.copy(site.sourceOf(pack), layout.folderOf(pack.name()));
     JuliaSettings.of(pack)

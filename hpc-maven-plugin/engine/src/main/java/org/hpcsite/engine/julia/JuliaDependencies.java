@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.hpcsite.engine.build.Dependencies;
 import org.hpcsite.engine.build.Pinning;
-import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
@@ -137,7 +136,7 @@ final class JuliaDependencies implements Dependencies {
   private static void run(Pinning pinning, Layout layout, String title, String action) {
     Scripts scripts = new Scripts(pinning.scratch().resolve("scripts"));
     scripts.unpack();
-    Stage.Toolchain toolchain = pinning.toolchain();
+    Pinning.Toolchain toolchain = pinning.toolchain();
     List<String> arguments =
         new ArrayList<>(List.of(action, pinning.downloads().toString(), layout.root().toString()));
     pinning.packages().forEach(pack -> arguments.add(pack.name()));

@@ -14,7 +14,6 @@ import org.hpcsite.engine.build.BuildSite;
 import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.build.Dependencies;
-import org.hpcsite.engine.build.StepRunner;
 import org.hpcsite.engine.build.TreePython;
 import org.hpcsite.engine.process.Shell;
 import org.hpcsite.lock.PinnedTool;
@@ -72,7 +71,7 @@ public final class PythonBuilder implements Builder {
   }
 
   @Override
-  public void before(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void before(ProjectPackage pack, BuildSite site) {
     Scripts scripts = scripts(pack, site);
     scripts.unpack();
     Backend backend = site.target().backend();
@@ -105,7 +104,7 @@ public final class PythonBuilder implements Builder {
   }
 
   @Override
-  public void after(ProjectPackage pack, BuildSite site, StepRunner runner) {
+  public void after(ProjectPackage pack, BuildSite site) {
     if (site.isLastSibling(pack)) {
       PythonLock.FILE.write(
           site.tree().resolve("python-lock.json"),
@@ -125,9 +124,7 @@ public final class PythonBuilder implements Builder {
   /** The locked environment has the compilers and MPI wrappers already. */
   private static Map<String, String> buildVariables(BuildSite site) {
     Backend backend = site.target().backend();
-    Map<String, String> variables = new TreeMap<>();
-    variables.put("HPC_BACKEND", backend.name());
-    variables.put("HPC_DEVICE", backend.device().name().toLowerCase(Locale.ROOT));
+    Map<String, String> variables = new TreeMap<>(site.backendVariables());
     List<String> cmake = new ArrayList<>(List.of("-DFETCHCONTENT_FULLY_DISCONNECTED=ON"));
     variables.forEach((name, value) -> cmake.add("-D" + name + "=" + value));
     Map.of(Tool.MPICC, "C", Tool.MPICXX, "CXX", Tool.MPIFC, "Fortran")

@@ -10,7 +10,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.hpcsite.engine.build.Dependencies;
 import org.hpcsite.engine.build.Pinning;
-import org.hpcsite.engine.build.Stage;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.engine.process.Processes;
@@ -91,7 +90,7 @@ final class PythonDependencies implements Dependencies {
             describe(pinning, pinning.folders()),
             "fromSource",
             PythonSettings.sourceBuilds(pinning.packages())));
-    Stage.Toolchain toolchain = pinning.toolchain();
+    Pinning.Toolchain toolchain = pinning.toolchain();
     Completion done =
         Processes.run(
             Command.of(scripts.command(toolchain.lock(), "resolve", "declare"))
