@@ -97,6 +97,10 @@ final class CmakeVariables {
                 variables.put(finder + "_EXECUTABLE", python.interpreter());
                 if (python.headers() != null) {
                   variables.put(finder + "_INCLUDE_DIR", python.headers());
+                  // Or FindPython may pair these headers with the system's library.
+                  variables.put(
+                      finder + "_ROOT_DIR",
+                      Path.of(python.headers(), "../..").normalize().toString());
                 }
               }
             });

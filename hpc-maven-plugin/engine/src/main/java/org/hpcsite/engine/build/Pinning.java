@@ -20,6 +20,7 @@ import org.hpcsite.store.Publisher;
  * What {@link Dependencies} work with.
  *
  * @param packages the target's packages of one builder, in the order of building
+ * @param tree all of the target's packages, in that order
  * @param folders gives a package's folder, which is only to be read
  * @param copies gives a new copy of that folder, among the files that the package sees
  * @param isSource whether a file in such a folder is part of the source, and not ignored by git
@@ -31,6 +32,7 @@ import org.hpcsite.store.Publisher;
  */
 public record Pinning(
     List<ProjectPackage> packages,
+    List<ProjectPackage> tree,
     Function<ProjectPackage, Path> folders,
     Function<ProjectPackage, Path> copies,
     Predicate<Path> isSource,

@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
-import org.hpcsite.project.ScriptSettings;
 import org.hpcsite.site.Backend;
 
 /** Runs a package's own bash, which installs into {@code $PREFIX}. */
@@ -82,9 +81,7 @@ public final class ScriptBuilder implements Builder {
 
   @Override
   public Optional<TreePython> python(ProjectPackage pack, BuildSite site) {
-    return Optional.ofNullable(pack.script())
-        .map(ScriptSettings::givesPython)
-        .map(file -> new TreePython(site.tree().resolve(file).toString(), null));
+    return GivenPython.of(pack, site).map(GivenPython::inTree);
   }
 
   /** To bash, a byte-order mark and a carriage return are parts of words. */
@@ -106,18 +103,7 @@ public final class ScriptBuilder implements Builder {
 
   @Override
   public void after(ProjectPackage pack, BuildSite site) {
-    python(pack, site)
-        .map(TreePython::interpreter)
-        .filter(file -> !Files.isExecutable(Path.of(file)))
-        .ifPresent(
-            file -> {
-              throw new HpcException(
-                  "The package "
-                      + pack.name()
-                      + " should give the Python "
-                      + file
-                      + ", and its script installed no such program. Correct the script, or givesPython in hpc.yaml.");
-            });
+    GivenPython.of(pack, site).ifPresent(GivenPython::require);
   }
 
   private static List<String> lines(ProjectPackage pack) {

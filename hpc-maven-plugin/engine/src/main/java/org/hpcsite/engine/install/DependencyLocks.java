@@ -140,8 +140,10 @@ public record DependencyLocks(SiteSession session, Console console) {
       BuilderKind kind, Pinning.Toolchain toolchain, boolean renew, Path scratch) {
     Target target = toolchain.target();
     String tag = session.request().selection().tag();
+    List<ProjectPackage> all = session.source().packages(target);
     return new Pinning(
-        session.source().packages(target).stream().filter(pack -> pack.builder() == kind).toList(),
+        all.stream().filter(pack -> pack.builder() == kind).toList(),
+        all,
         pack -> top(pack).resolve(pack.path()).normalize(),
         pack -> copy(pack, scratch.resolve("copies").resolve(pack.name())),
         this::isSource,

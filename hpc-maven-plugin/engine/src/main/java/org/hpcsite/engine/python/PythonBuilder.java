@@ -16,9 +16,7 @@ import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.build.Dependencies;
 import org.hpcsite.engine.build.TreePython;
 import org.hpcsite.engine.process.Shell;
-import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
-import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.project.PythonSettings;
@@ -45,20 +43,12 @@ public final class PythonBuilder implements Builder {
 
   @Override
   public Optional<TreePython> python(ProjectPackage pack, BuildSite site) {
-    String headers = site.lock().find(Tool.PYTHON).map(PinnedTool::detail).orElse(null);
+    String headers = site.anyPython().map(TreePython::headers).orElse(null);
     return Optional.of(new TreePython(site.tree().resolve("bin/python").toString(), headers));
   }
 
   @Override
   public List<BuildStep> steps(ProjectPackage pack, BuildSite site) {
-    TreePython given = site.python();
-    if (given != null && !Path.of(given.interpreter()).equals(site.tree().resolve("bin/python"))) {
-      throw new HpcException(
-          "The package "
-              + pack.name()
-              + " needs a Python that this project builds, but its dependencies are locked on the"
-              + " login node, before anything is built. Install that Python as a project of its own, and name it in your site file: tools: {python: PATH}");
-    }
     List<BuildStep> steps = new ArrayList<>();
     if (site.siblings(pack).get(0).name().equals(pack.name())) {
       steps.add(step(pack, site, "Making the venv, with the locked dependencies", "dependencies"));
@@ -148,8 +138,11 @@ public final class PythonBuilder implements Builder {
   }
 
   private static BuildStep step(ProjectPackage pack, BuildSite site, String title, String action) {
-    return BuildStep.of(
-            pack.name(), title, scripts(pack, site).command(site.lock(), "install", action))
+    String python =
+        BuiltPython.in(site.packages())
+            .map(built -> site.tree().resolve(built.program()).toString())
+            .orElseGet(() -> site.lock().path(Tool.PYTHON));
+    return BuildStep.of(pack.name(), title, scripts(pack, site).command(python, "install", action))
         .offline();
   }
 

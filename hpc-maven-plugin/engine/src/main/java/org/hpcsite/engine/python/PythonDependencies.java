@@ -14,11 +14,15 @@ import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.files.Sha256;
+import org.hpcsite.lock.Tool;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.project.PythonSettings;
 
-/** Locks and downloads with the locked Python's pip, under the user's own pip settings. */
+/**
+ * Locks and downloads with the locked Python's pip, under the user's own pip settings, for that
+ * Python or for a {@link BuiltPython}.
+ */
 final class PythonDependencies implements Dependencies {
   record Asked(List<String> lines) {}
 
@@ -42,7 +46,12 @@ final class PythonDependencies implements Dependencies {
     run(
         pinning,
         scripts,
-        "Resolving the Python dependencies",
+        "Resolving the Python dependencies"
+            + BuiltPython.in(pinning.tree())
+                .map(
+                    built ->
+                        " for Python " + built.version() + ", with the pip of " + locked(pinning))
+                .orElse(""),
         "lock",
         Map.of("packages", describe(pinning, pinning.copies()), "asked", asked));
     PythonLock lock = scripts.reply("lock", PythonLock.class);
@@ -88,13 +97,14 @@ final class PythonDependencies implements Dependencies {
         Map.of(
             "packages",
             describe(pinning, pinning.folders()),
+            "builtPython",
+            builtVersion(pinning),
             "fromSource",
             PythonSettings.sourceBuilds(pinning.packages())));
-    Pinning.Toolchain toolchain = pinning.toolchain();
     Completion done =
         Processes.run(
-            Command.of(scripts.command(toolchain.lock(), "resolve", "declare"))
-                .afterSourcing(toolchain.script()));
+            Command.of(scripts.command(locked(pinning), "resolve", "declare"))
+                .afterSourcing(pinning.toolchain().script()));
     if (!done.succeeded()) {
       throw new HpcException(done.all().replaceFirst("(?m)^ERROR: ", "").strip());
     }
@@ -107,9 +117,19 @@ final class PythonDependencies implements Dependencies {
     request.put("cache", pinning.downloads().toString());
     request.put("work", pinning.scratch().resolve("work").toString());
     request.put("offline", pinning.offline());
+    request.put("builtPython", builtVersion(pinning));
     request.put("fromSource", PythonSettings.sourceBuilds(pinning.packages()));
     scripts.ask(action, request);
-    pinning.run(title, Command.of(scripts.command(pinning.toolchain().lock(), "resolve", action)));
+    pinning.run(title, Command.of(scripts.command(locked(pinning), "resolve", action)));
+  }
+
+  private static String locked(Pinning pinning) {
+    return pinning.toolchain().lock().path(Tool.PYTHON);
+  }
+
+  /** Returns "" where the tree's Python is the locked one. */
+  private static String builtVersion(Pinning pinning) {
+    return BuiltPython.in(pinning.tree()).map(BuiltPython::version).orElse("");
   }
 
   private static List<Map<String, Object>> describe(

@@ -7,12 +7,10 @@ import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Json;
 import org.hpcsite.files.Resources;
 import org.hpcsite.files.VersionedFile;
-import org.hpcsite.lock.Lock;
-import org.hpcsite.lock.Tool;
 
 /**
- * The builder's Python programs, in a folder. What they do takes the locked interpreter itself: its
- * venv module, its pip and its view of markers and wheel tags.
+ * The builder's Python programs, in a folder. What they do takes an interpreter: its venv module,
+ * its pip and its view of markers and wheel tags.
  */
 record Scripts(Path folder) {
   private static final List<String> NAMES =
@@ -20,6 +18,7 @@ record Scripts(Path folder) {
           "frontend",
           "hook",
           "resolve",
+          "pipfor",
           "install",
           "sitewheel",
           "treevenv",
@@ -35,9 +34,9 @@ record Scripts(Path folder) {
   }
 
   /** Returns the command that carries out a request. It ignores the user's own packages. */
-  List<String> command(Lock lock, String script, String action) {
+  List<String> command(String python, String script, String action) {
     return List.of(
-        lock.path(Tool.PYTHON),
+        python,
         "-E",
         "-s",
         "-B",

@@ -19,6 +19,7 @@ import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.hpcsite.project.Project;
 import org.hpcsite.project.ProjectPackage;
+import org.hpcsite.project.ScriptSettings;
 import org.hpcsite.site.Backend;
 import org.hpcsite.site.Device;
 import org.hpcsite.site.Target;
@@ -60,7 +61,7 @@ public record Needs(Set<Tool> tools, Map<String, String> modules) {
       part.modules().stream()
           .filter(name -> !target.backend().modules().contains(name))
           .forEach(name -> modules.putIfAbsent(name, part.name()));
-      if (part.script() != null && part.script().givesPython() != null) {
+      if (ScriptSettings.givesPython(part)) {
         pythons.add(part.name());
       }
       boolean hasPython = !Collections.disjoint(part.needs(), pythons);

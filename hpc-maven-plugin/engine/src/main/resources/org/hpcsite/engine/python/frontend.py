@@ -89,19 +89,24 @@ class Pip:
 
     def __init__(self, work):
         self.home = work / bundled_pip().stem
-        if not self.home.is_dir():
-            draft = emptied(work / "pip.part")
-            with zipfile.ZipFile(bundled_pip()) as wheel:
+        with zipfile.ZipFile(bundled_pip()) as wheel:
+            # A scratch file system purges old files one by one.
+            if not all((self.home / name).exists() for name in wheel.namelist()):
+                draft = emptied(work / "pip.part")
                 wheel.extractall(draft)
-            draft.rename(self.home)
+                draft.replace(emptied(self.home))
 
     def run(self, python, words, failure, variables=None):
         run([python, "-s", self.home / "pip", *words], failure, {**PIP_SETTINGS, **(variables or {})})
 
-    def download(self, python, words, failure, variables):
-        """Tells an index that does not answer from one that lacks a release, which pip reports alike."""
+    def download(self, python, version, words, failure, variables):
+        """Downloads for that version of Python or, with none, for this one.
+
+        Tells an index that does not answer from one that lacks a release, which pip reports alike.
+        """
+        pip = [HERE / "pipfor.py", self.home, version] if version else [self.home / "pip"]
         def attempt(*options):
-            return start([python, "-s", self.home / "pip", "download", *options, *words], {**PIP_SETTINGS, **variables},
+            return start([python, "-s", *pip, "download", *options, *words], {**PIP_SETTINGS, **variables},
                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
 
         ended = attempt("--quiet")

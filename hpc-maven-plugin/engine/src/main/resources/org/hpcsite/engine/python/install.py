@@ -31,6 +31,8 @@ class Installation:
     def dependencies(self):
         """Makes the venv, and installs what the lock names: wheels first, which source builds may use."""
         self.venv.create(self.request["fromSource"])
+        # An earlier tree's may stand on that tree's Python, or have been purged in part.
+        emptied(self.work / "environments")
         pins = self.lock["dependencies"]
         self.venv.install(self.pip, [self.wheel_of(pin) for pin in pins if pin["file"].endswith(".whl")])
         waiting = {pin["name"]: pin for pin in pins if not pin["file"].endswith(".whl")}
@@ -72,7 +74,7 @@ class Installation:
         return self.built(pin["file"], kept, lambda: unpack(file, self.work / "sources" / pin["file"]), {}, variables)
 
     def built(self, subject, kept, source, options, variables):
-        if kept.is_dir():
+        if any(kept.glob("*.whl")):
             print("%s is unchanged: using its earlier wheel." % subject)
         else:
             python = self.environment(self.lock["builds"][subject]["tools"])
@@ -88,10 +90,9 @@ class Installation:
     def environment(self, tools):
         """A build's tools, over the tree. pip's own isolation would hide the tree, and vary the paths."""
         prefix = self.work / "environments" / key_of(tools)
-        if not (prefix / "complete").exists():
+        if not prefix.exists():
             wheels = [self.wheel_of(pin) for pin in tools]
             self.pip.install(make_venv(emptied(prefix)), wheels)
-            (prefix / "complete").touch()
         (site_packages(prefix) / "zz-tree.pth").write_text("import site; site.addsitedir(%a)\n" % str(self.venv.site))
         return prefix / "bin" / "python"
 

@@ -27,6 +27,11 @@ try:
         venv.EnvBuilder(symlinks=True, with_pip=True).create(str(folder))
         # A public binary of these would bring another MPI.
         (folder / "pip.conf").write_text("[install]\nno-binary = %s\n" % ",".join(FROM_SOURCE))
+    elif (folder / "bin" / "python").resolve() != Path(sys.executable).resolve():
+        # The earlier tree had another Python, which may have been its own. venv replaces no link.
+        for name in ("python", "python3", "python%d.%d" % sys.version_info[:2]):
+            (folder / "bin" / name).unlink(missing_ok=True)
+        venv.EnvBuilder(symlinks=True).create(str(folder))
     gone = "The tree beneath this venv is gone: %s. Load another, then run: hpc-venv %s\n" % (tree, folder)
     link.write_text("import os, site, sys; site.addsitedir({0!a}) if os.path.isdir({0!a}) else sys.stderr.write({1!a})\n"
                     .format(str(tree / site), gone))

@@ -9,11 +9,14 @@ from pathlib import Path
 
 from frontend import (Pip, Refusal, build_system, call_hook, canonical, emptied, key_of, main, make_venv, name_of,
                       pyproject, sha256, unpack, vendored)
+from pipfor import markers_of
 
 
 def declare(request):
     """Lists what a lock is an answer to. It runs no code of the project's, since each install asks."""
-    lines = ["interpreter " + sysconfig.get_config_var("SOABI")]
+    built = request["builtPython"]
+    lines = ["interpreter " + ("CPython %s on %s" % (built, sysconfig.get_platform()) if built
+                               else sysconfig.get_config_var("SOABI"))]
     for package in request["packages"]:
         source, name = Path(package["source"]), package["name"]
         if not any((source / file).is_file() for file in ("pyproject.toml", "setup.py")):
@@ -44,8 +47,11 @@ def parse(text):
         raise Refusal('"%s" is not a requirement such as numpy>=1.26: %s' % (text, error))
 
 
-def applies(requirement, extras=()):
-    return not requirement.marker or any(requirement.marker.evaluate({"extra": extra}) for extra in ("", *extras))
+def applies(requirement, version, extras=()):
+    """Evaluates a requirement's marker for that version of Python or, with none, for this one."""
+    markers = markers_of(version) if version else {}
+    return not requirement.marker or any(requirement.marker.evaluate({**markers, "extra": extra})
+                                         for extra in ("", *extras))
 
 
 def plain(requirement):
@@ -65,12 +71,12 @@ class Index:
         self.pip = Pip(self.work)
         self.python = make_venv(emptied(self.work / "downloader"))
 
-    def download(self, words, failure, variables=None):
+    def download(self, words, failure, variables=None, version=None):
         folder = emptied(self.work / "incoming")
         variables = dict(variables or {})
         if self.carried:
             variables.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=" ".join(f.as_uri() for f in self.cache.glob("*")))
-        self.pip.download(self.python, ["--dest", folder, *words], failure, variables)
+        self.pip.download(self.python, version, ["--dest", folder, *words], failure, variables)
         return [self.keep(file) for file in sorted(folder.iterdir())]
 
     def keep(self, file):
@@ -100,18 +106,21 @@ def fetch(request):
         if pin["file"].endswith(".whl"):
             python, abi, platforms = pin["file"][:-4].split("-")[-3:]
             python = python.split(".")[-1]
-            words = ["--only-binary=:all:", "--ignore-requires-python", "--implementation", python[:2],
+            words = ["--only-binary=:all:", "--implementation", python[:2],
                      "--python-version", python[2:], "--abi", abi.split(".")[0], "--platform", platforms.split(".")[0]]
         else:
             words = ["--no-binary", pin["name"]]
-        index.download([*words, "--no-deps", "--require-hashes", "-r", wanted],
+        index.download([*words, "--no-deps", "--ignore-requires-python", "--require-hashes", "-r", wanted],
                        "Your package index does not give %(file)s with the locked checksum. Check `pip config list`"
                        " and the network; if the file was withdrawn, run hpc:lock." % pin)
 
 
 class Resolution:
+    """Pins files for the tree's Python. If that is still to be built, build backends run on this one meanwhile."""
+
     def __init__(self, request):
         self.index = Index(request)
+        self.version = request["builtPython"]
         self.packages = request["packages"]
         self.from_source = request["fromSource"]
         self.family = {}
@@ -122,7 +131,7 @@ class Resolution:
     def lock(self):
         for package in self.packages:
             self.add_to_family(package)
-        pins = self.pins(self.requirements(), "the project's packages")
+        pins = self.pins(self.requirements(), "the project's packages", self.version)
         for pin in pins:
             self.add_source_build(pin)
         return {"dependencies": pins, "builds": self.builds}
@@ -148,7 +157,7 @@ class Resolution:
     def ask_backend(self, package, source, python):
         folder = emptied(self.index.work / "metadata")
         failure = ("The build backend of %s cannot list its dependencies without building it. State them under"
-                   " [project] in its pyproject.toml." % package["name"])
+                   " [project] in its pyproject.toml.%s" % (package["name"], self.stand_in()))
         info = call_hook(python, source, "prepare_metadata_for_build_wheel", [folder], package["options"],
                          package["environment"], failure)
         if info is None:
@@ -169,21 +178,21 @@ class Resolution:
             seen.add((name, extra))
             for text, only_for in self.family[name][1]:
                 requirement = parse(text)
-                if only_for in ("", extra) and applies(requirement, [extra]):
+                if only_for in ("", extra) and applies(requirement, self.version, [extra]):
                     if name_of(text) in self.family:
                         pending += {(name_of(text), canonical(more)) for more in requirement.extras} - seen
                     else:
                         outside.add(plain(requirement))
         return sorted(outside)
 
-    def pins(self, requirements, subject):
-        key = key_of(requirements)
+    def pins(self, requirements, subject, version):
+        key = key_of(requirements, version)
         if requirements and key not in self.answers:
             variables = {k: v for environment in self.from_source.values() for k, v in environment.items()}
             self.answers[key] = self.index.download(
                 ["--no-binary", ",".join(self.from_source), *requirements],
-                "pip cannot resolve %s for %s. Correct the requirement, or check which index `pip config list` names."
-                % (", ".join(requirements), subject), variables)
+                "pip cannot resolve %s for %s. Correct the requirement, or check which index `pip config list` names.%s"
+                % (", ".join(requirements), subject, "" if version else self.stand_in()), variables, version)
         # Whoever needs a member of the family gets the one that is built here.
         return [pin for pin in self.answers.get(key, []) if pin["name"] not in self.family]
 
@@ -195,34 +204,41 @@ class Resolution:
     def build_of(self, subject, source, options, variables):
         """Returns the lock's entry for a build, and a function that gives a Python with its tools."""
         requirements = build_system(source)["requires"]
-        entry = self.tools(requirements, subject)
+        python = self.environment(requirements, subject)
         try:
-            more = call_hook(self.environment(entry), source, "get_requires_for_build_wheel", [], options, variables,
-                             "The build backend of %s failed, as shown above." % subject)
+            more = call_hook(python, source, "get_requires_for_build_wheel", [], options, variables,
+                             "The build backend of %s failed, as shown above.%s" % (subject, self.stand_in()))
         except Refusal:
-            if not entry["fromTree"]:
+            if not self.tools(requirements, subject, self.version)["fromTree"]:
                 raise
             # A setup.py may import what only the job builds. Before 70.1, setuptools asks for wheel.
             print("%s is locked with the build requirements that it declares." % subject, flush=True)
             more = ["wheel"] if build_system(source)["build-backend"].startswith("setuptools") else []
-        entry = self.tools(requirements + (more or []), subject)
+        requirements = requirements + (more or [])
+        entry = self.tools(requirements, subject, self.version)
         for pin in entry["tools"]:
             self.add_source_build(pin)
-        return entry, lambda: self.environment(entry)
+        return entry, lambda: self.environment(requirements, subject)
 
-    def tools(self, texts, subject):
+    def stand_in(self):
+        return ("\nPython %s is not built yet, so this ran on %s. If that is too old, lock a newer one."
+                % (self.version, sys.executable) if self.version else "")
+
+    def tools(self, texts, subject, version):
         """A build sees the tree's own mpi4py and the like, since that is the one that it will run with."""
-        requirements = [requirement for requirement in map(parse, texts) if applies(requirement)]
+        requirements = [requirement for requirement in map(parse, texts) if applies(requirement, version)]
         own = {*self.family, *self.from_source}
         outside = sorted({plain(r) for r in requirements if canonical(r.name) not in own})
-        return {"tools": self.pins(outside, "the build of " + subject),
+        return {"tools": self.pins(outside, "the build of " + subject, version),
                 "fromTree": sorted({name_of(r.name) for r in requirements} & own)}
 
-    def environment(self, entry):
-        key = key_of(entry["tools"])
+    def environment(self, requirements, subject):
+        """Returns a venv of this Python with a build's tools. Those that a lock pins may be for another."""
+        tools = self.tools(requirements, subject, "")["tools"]
+        key = key_of(tools)
         if key not in self.environments:
             self.environments[key] = make_venv(emptied(self.index.work / "environments" / key))
-            files = [self.index.file(pin) for pin in entry["tools"]]
+            files = [self.index.file(pin) for pin in tools]
             self.index.pip.install(self.environments[key], [file for file in files if file.suffix == ".whl"])
         return self.environments[key]
 

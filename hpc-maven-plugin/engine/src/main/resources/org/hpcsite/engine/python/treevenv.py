@@ -27,7 +27,7 @@ class TreeVenv:
         for name in ("python", "python3", "pip"):
             if os.path.lexists(self.tree / "bin" / name):
                 raise Refusal("An earlier package has installed bin/%s, where the tree's venv goes. Install that Python"
-                              " as a project of its own, and name it in your site file: tools: {python: PATH}" % name)
+                              " in $PREFIX/python, and give its package \"givesPython: python/bin/python3\"." % name)
         make_venv(self.tree)
         # env.sh and the module stand in for these, which would leave out the toolchain.
         for script in (self.tree / "bin").glob("[Aa]ctivate*"):

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
@@ -19,18 +20,20 @@ import org.hpcsite.site.Target;
 
 /** Plans and builds a project's trees in this process, with the machine's tools and no Maven. */
 final class Builds {
-  private static final Lock LOCK =
-      Toolchains.resolve(
-          Recipes.builtIn("local").target("cpu"),
-          Workbench.JDK,
-          Needs.cmake(),
-          Map.of("PATH", "/usr/bin:/bin"));
+  private static final Map<Needs, Lock> LOCKS = new ConcurrentHashMap<>();
 
   final Workbench project;
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
+  private final Needs needs;
+
   Builds(Path folder) {
+    this(folder, Needs.cmake());
+  }
+
+  Builds(Path folder, Needs needs) {
     project = new Workbench(folder);
+    this.needs = needs;
   }
 
   /** Writes an hpc.yaml with these keys. */
@@ -41,16 +44,30 @@ final class Builds {
   InstallPlan plan(String site, String backend, Lock lock) {
     SiteSession session = project.session(site, backend);
     Target target = session.targets().get(0);
+    DependencyLocks dependencies = new DependencyLocks(session, TinyInstalls.QUIET);
+    dependencies.provide(target, lock);
     InstallPlanner planner = new InstallPlanner(session, new InstallOptions(false, false, null));
     InstallPlan plan = planner.plan(Wanted.of(session, target, lock), planner.allocation(target));
     session.source().source().captureTo(plan.stageFolder().source());
+    dependencies.stage(target, lock, plan.stageFolder());
     return plan;
+  }
+
+  Lock lock() {
+    return LOCKS.computeIfAbsent(
+        needs,
+        wanted ->
+            Toolchains.resolve(
+                Recipes.builtIn("local").target("cpu"),
+                Workbench.JDK,
+                wanted,
+                Map.of("PATH", "/usr/bin:/bin")));
   }
 
   /** Returns the new tree. */
   Path build() {
     printed.reset();
-    InstallPlan plan = plan("local", "cpu", LOCK);
+    InstallPlan plan = plan("local", "cpu", lock());
     new TreeBuild(plan, Console.printingTo(new PrintStream(printed, true, UTF_8))).run();
     return Path.of(plan.folder());
   }

@@ -124,7 +124,7 @@ class CmakePackagesTest {
     builds.describe(
         """
         packages:
-          - {name: python, builder: script, script: {run: 'true', givesPython: bin/python3}}
+          - {name: python, builder: script, script: {run: 'true', givesPython: bin/python3, pythonVersion: 3.10.1}}
           - {name: a, builder: cmake, overrides: [{device: cuda, options: {WHERE: '{backend}'}}]}
         """);
 
@@ -134,7 +134,9 @@ class CmakePackagesTest {
             "-DKokkos_ENABLE_CUDA=ON",
             "-DKokkos_ARCH_HOPPER90=ON",
             "-DWHERE=h100")
-        .anyMatch(word -> word.matches("-DPython3_EXECUTABLE=.*/\\.builds/\\w+/bin/python3"));
+        .anyMatch(word -> word.matches("-DPython3_EXECUTABLE=.*/\\.builds/\\w+/bin/python3"))
+        .anyMatch(
+            word -> word.matches("-DPython3_INCLUDE_DIR=.*/\\.builds/\\w+/include/python3\\.10"));
     assertThatThrownBy(builds::build).hasMessageContaining("installed no such program");
 
     builds.describe(
