@@ -130,7 +130,7 @@ public final class Bundler {
     StageFolder folder = new StageFolder(scratch.resolve("stage"));
     Folders.copy(bundle.source(), folder.source());
     Path log = session.work().log(name);
-    Folders.delete(log);
+    AtomicFiles.write(log, "");
     Path builds = scratch.resolve("builds");
     Builders builders = new Builders(session.host().withMaven(kit.maven()));
     RemoteSources remote = session.remoteSources();

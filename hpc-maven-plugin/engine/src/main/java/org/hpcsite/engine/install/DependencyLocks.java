@@ -24,6 +24,7 @@ import org.hpcsite.engine.source.Source;
 import org.hpcsite.engine.source.SourceView;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.engine.toolchain.Locking;
+import org.hpcsite.engine.tracking.Schedulers;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
@@ -127,9 +128,13 @@ public record DependencyLocks(SiteSession session, Console console) {
               try {
                 Path script = scratch.resolve("env.sh");
                 AtomicFiles.write(script, EnvironmentScript.render(target, lock));
-                work.accept(
-                    dependencies,
-                    pinning(kind, new Pinning.Toolchain(target, lock, script), renew, scratch));
+                Pinning pinning =
+                    pinning(kind, new Pinning.Toolchain(target, lock, script), renew, scratch);
+                // Two Mavens must not both make a missing lock, and Pkg replaces folders of its
+                // cache.
+                Schedulers.lock(
+                        session.work().temporary().resolve(nameOf(kind) + ".lock"), console::info)
+                    .hold(() -> work.accept(dependencies, pinning));
               } finally {
                 Folders.delete(scratch);
               }

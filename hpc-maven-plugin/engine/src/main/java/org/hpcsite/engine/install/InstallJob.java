@@ -45,7 +45,7 @@ public final class InstallJob {
     }
     String summary = plan.verify() ? verify() : install();
     Folders.delete(plan.stageFolder().folder());
-    if (plan.verify() || plan.source().isRelease()) {
+    if (plan.verify()) {
       Folders.delete(buildFolder);
     }
     return summary;
@@ -113,7 +113,15 @@ public final class InstallJob {
   }
 
   private void build() {
-    locked(Path.of(buildFolder + ".lock"), new TreeBuild(plan, console)::run);
+    locked(
+        Path.of(buildFolder + ".lock"),
+        () -> {
+          new TreeBuild(plan, console).run();
+          // Under the lock: a job that installs this release to another store builds there next.
+          if (plan.source().isRelease() && !plan.verify()) {
+            Folders.delete(buildFolder);
+          }
+        });
   }
 
   private void locked(Path lock, Runnable work) {

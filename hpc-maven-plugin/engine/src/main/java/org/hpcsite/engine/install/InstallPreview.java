@@ -2,11 +2,9 @@ package org.hpcsite.engine.install;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -20,13 +18,13 @@ import org.hpcsite.engine.process.Shell;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.toolchain.LockFiles;
 import org.hpcsite.engine.toolchain.Locking;
+import org.hpcsite.engine.toolchain.Needs;
 import org.hpcsite.engine.toolchain.Toolchains;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.lock.PinnedTool;
 import org.hpcsite.lock.Tool;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.InstallCheck;
-import org.hpcsite.site.Device;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
 
@@ -93,10 +91,12 @@ public final class InstallPreview {
 
   private InstallPlan print(Target target) {
     Allocation allocation = planner.allocation(target);
-    Optional<Lock> lock = lock(target);
+    Needs needs = Locking.needs(session, target);
+    Optional<Lock> lock = lock(target, needs);
     InstallPlan plan =
         planner.plan(
-            Wanted.of(session, target, lock.orElseGet(() -> standInLock(target))), allocation);
+            Wanted.of(session, target, lock.orElseGet(() -> standInLock(target, needs))),
+            allocation);
     PlanJobs planJobs = new PlanJobs(session, console);
     Path folder = planJobs.jobs().folder(plan.description().id());
 
@@ -110,8 +110,7 @@ public final class InstallPreview {
                 .toList()));
     section(
         folder.resolve("env.sh") + ", without the functions that it calls",
-        EnvironmentScript.outline(
-            Locking.needs(session, target).addedTo(target), lock.orElse(null)));
+        EnvironmentScript.outline(needs.addedTo(target), lock.orElse(null)));
     section(
         planJobs.jobs().script(plan.description().id()).toString(),
         planJobs.script(plan.description(), allocation));
@@ -132,14 +131,13 @@ public final class InstallPreview {
     return plan;
   }
 
-  private Optional<Lock> lock(Target target) {
+  private Optional<Lock> lock(Target target, Needs needs) {
     Optional<Lock> stored = LockFiles.read(session.request().folder(), target);
     if (stored.isPresent()) {
       return stored;
     }
     try {
-      return Optional.of(
-          Toolchains.resolve(target, session.javaHome(), Locking.needs(session, target)));
+      return Optional.of(Toolchains.resolve(target, session.javaHome(), needs));
     } catch (HpcException elsewhere) {
       console.warn(
           target.label()
@@ -149,13 +147,11 @@ public final class InstallPreview {
     }
   }
 
-  private static Lock standInLock(Target target) {
-    Set<Tool> wanted = EnumSet.of(Tool.CC, Tool.CXX, Tool.MPICC, Tool.MPICXX, Tool.CMAKE);
-    if (target.backend().device() == Device.CUDA) {
-      wanted.add(Tool.NVCC);
-    }
+  static Lock standInLock(Target target, Needs needs) {
     Map<Tool, PinnedTool> tools = new TreeMap<>();
-    wanted.forEach(tool -> tools.put(tool, new PinnedTool(tool.name(), "", null)));
+    needs
+        .withWrappers(target)
+        .forEach(tool -> tools.put(tool, new PinnedTool(tool.name(), "", null)));
     return new Lock(
         target.site().name(),
         target.backend().name(),

@@ -73,9 +73,12 @@ public final class Installer {
       finishEarlierInstalls();
       return;
     }
-    List<Job> jobs;
+    List<Job> jobs = new ArrayList<>();
     try {
-      jobs = orders.stream().map(this::submit).toList();
+      planJobs.openStore();
+      // Another Maven in this checkout would drop the jars that this one is staging.
+      Schedulers.lock(Path.of(keptByCheckout() + ".lock"), console::info)
+          .hold(() -> orders.forEach(order -> jobs.add(submit(order))));
     } finally {
       Folders.delete(scratch);
     }
@@ -156,7 +159,6 @@ public final class Installer {
     InstallPlan plan = order.plan();
     console.info(
         plan.target().label() + (plan.verify() ? ": verifying " : ": installing ") + plan.tree());
-    planJobs.openStore();
     // First, so that the job runs on this runtime too.
     planner
         .javaModules(plan.target())
@@ -179,14 +181,18 @@ public final class Installer {
     if (plan.verify() || plan.source().isRelease()) {
       return scratch.resolve(pack.name()).resolve(key);
     }
-    String checkout = Sha256.of(session.request().folder().toString()).substring(0, 8);
-    Path all = session.work().build(plan.tree().name() + "-login-" + checkout).resolve(pack.name());
+    Path all = keptByCheckout().resolve(pack.name());
     if (tidied.add(all)) {
       Folders.list(all).stream()
-          .filter(old -> options.fresh() || !(old.endsWith(key) || AtomicFiles.isDraft(old)))
+          .filter(old -> options.fresh() || !old.endsWith(key))
           .forEach(Folders::delete);
     }
     return all.resolve(key);
+  }
+
+  private Path keptByCheckout() {
+    String checkout = Sha256.of(session.request().folder().toString()).substring(0, 8);
+    return session.work().build(session.source().project().name() + "-login-" + checkout);
   }
 
   private void stage(InstallPlan plan) {

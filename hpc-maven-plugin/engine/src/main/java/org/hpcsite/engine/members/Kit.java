@@ -3,6 +3,7 @@ package org.hpcsite.engine.members;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.hpcsite.engine.cache.CachedFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.host.Host;
 import org.hpcsite.engine.process.Command;
@@ -34,13 +35,14 @@ public record Kit(Path folder, Host.Plugin plugin) {
   public static Kit provide(SiteSession session, Console console) {
     Host host = session.host();
     Path folder = session.work().folder().resolve("kits").resolve(digest(host).substring(0, 16));
-    Folders.createOnce(
-        folder,
-        draft -> {
-          Kit kit = new Kit(draft, host.plugin());
-          console.step("Gathering Maven and the plugin for offline use", () -> kit.gather(host));
-          kit.prove(session, console);
-        });
+    new CachedFolder(folder)
+        .provide(
+            draft -> {
+              Kit kit = new Kit(draft, host.plugin());
+              console.step(
+                  "Gathering Maven and the plugin for offline use", () -> kit.gather(host));
+              kit.prove(session, console);
+            });
     return new Kit(folder, host.plugin());
   }
 

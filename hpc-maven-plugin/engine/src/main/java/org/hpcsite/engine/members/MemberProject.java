@@ -11,6 +11,7 @@ import org.hpcsite.engine.host.Host;
 import org.hpcsite.engine.host.Resolved;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
@@ -68,7 +69,7 @@ public record MemberProject(Path folder) {
       Command build = host.maven().plus(properties).plus(NO_TEST).plus(GOALS).in(trial.project());
       Path list = trial.base().resolve("resolved");
       Path log = session.work().log(tree + "-capture");
-      Folders.delete(log);
+      AtomicFiles.write(log, "");
       BuildStep.run(
           "Capturing what a member's build needs",
           host.recording(build, list, List.of(jars, kit.artifacts())),

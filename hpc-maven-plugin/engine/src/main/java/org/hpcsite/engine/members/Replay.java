@@ -6,6 +6,7 @@ import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.site.Device;
 import org.hpcsite.site.SchedulerKind;
@@ -60,7 +61,7 @@ record Replay(SiteSession session, Store store, Console console) {
 
   private Path log(String subject) {
     Path log = session.work().log(subject + "-replay");
-    Folders.delete(log);
+    AtomicFiles.write(log, "");
     return log;
   }
 }

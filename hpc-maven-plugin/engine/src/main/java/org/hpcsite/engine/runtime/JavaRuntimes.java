@@ -1,15 +1,17 @@
 package org.hpcsite.engine.runtime;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hpcsite.engine.cache.CachedFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.files.AtomicFiles;
-import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
 
@@ -33,9 +35,9 @@ public record JavaRuntimes(Path jdk, Path cache) {
     return Path.of(folder(List.of()) + "-any");
   }
 
-  /** Makes {@link #any} lead to a runtime, and links one only if there is none yet. */
+  /** Makes {@link #any} lead to a runtime, and links one only if there is no whole one. */
   public void provideAny(Console console) {
-    if (!Files.isDirectory(any())) {
+    if (!hasAny()) {
       provide(List.of(), console);
     }
   }
@@ -43,13 +45,24 @@ public record JavaRuntimes(Path jdk, Path cache) {
   /** Makes the runtime of {@link #folder} unless it is there. */
   public void provide(List<String> modules, Console console) {
     Path folder =
-        Folders.createOnce(
-            folder(modules),
-            draft ->
-                console.step(
-                    "Making a Java runtime (" + names(modules) + ")", () -> link(modules, draft)));
-    if (!Files.isDirectory(any())) {
+        new CachedFolder(folder(modules))
+            .provide(
+                draft ->
+                    console.step(
+                        "Making a Java runtime (" + names(modules) + ")",
+                        () -> link(modules, draft)));
+    if (!hasAny()) {
       AtomicFiles.link(any(), cache.relativize(folder));
+    }
+  }
+
+  private boolean hasAny() {
+    try {
+      return new CachedFolder(any().toRealPath()).isWhole();
+    } catch (NoSuchFileException none) {
+      return false;
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + any(), e);
     }
   }
 

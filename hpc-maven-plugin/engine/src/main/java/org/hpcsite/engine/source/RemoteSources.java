@@ -71,11 +71,13 @@ public record RemoteSources(Path project, Path downloads) {
                   located(requireNonNull(source.archive())), identity(source), draft)
               : fetchTag(source, draft, console);
       Path folder = folder(source);
-      if (!isWhole(folder)) {
-        Folders.delete(folder);
-        String digest = digest(files);
+      // The receipt comes first, or another Maven would take the new folder for a damaged one.
+      AtomicFiles.write(receipt(folder), digest(files));
+      if (Files.isDirectory(folder)) {
+        // In place, since a job may be reading it.
+        SourceMirror.update(files, SourceView.ALL, folder);
+      } else {
         Folders.createOnce(folder, whole -> Folders.copy(files, whole));
-        AtomicFiles.write(receipt(folder), digest);
       }
     } finally {
       Folders.delete(draft);

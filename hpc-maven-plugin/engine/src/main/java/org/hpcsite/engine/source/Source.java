@@ -2,6 +2,7 @@ package org.hpcsite.engine.source;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
@@ -9,11 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.SourceIdentity;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A project's source as it was when it was read.
@@ -36,9 +39,7 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     Git git = new Git(folder);
     List<String> files = git.isCheckout() ? SourceListing.byGit(folder, inside) : List.of();
     if (files.isEmpty()) {
-      files = SourceListing.byWalking(folder, inside);
-      return new Source(
-          folder, files, new SourceIdentity(digest(folder, files), null, null, false));
+      return of(folder, SourceListing.byWalking(folder, inside), null, false);
     }
     if (!files.contains(PROJECT_FILE)) {
       throw new HpcException(
@@ -48,8 +49,16 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
     String commit = git.ask("rev-parse", "-q", "--verify", "HEAD").orElse(null);
     boolean dirty = !git.run("status", "--porcelain", "--", ".", ":!" + Lock.FOLDER).isEmpty();
+    return of(folder, files, commit, dirty);
+  }
+
+  private static Source of(
+      Path folder, List<String> listed, @Nullable String commit, boolean dirty) {
+    Map<String, String> files = fingerprints(folder, listed);
     return new Source(
-        folder, files, new SourceIdentity(digest(folder, files), commit, null, dirty));
+        folder,
+        List.copyOf(files.keySet()),
+        new SourceIdentity(digest(files), commit, null, dirty));
   }
 
   /**
@@ -81,7 +90,8 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
   /** Copies the source into a new folder, so that later edits do not reach the build. */
   public void captureTo(Path capture) {
     Folders.delete(capture);
-    files.forEach(name -> Folders.copyFile(folder.resolve(name), capture.resolve(name)));
+    forEachPresent(
+        folder, files, name -> Folders.copyFile(folder.resolve(name), capture.resolve(name)));
     if (!digest(capture, files).equals(identity.digest())) {
       throw new HpcException(
           "The source in "
@@ -90,17 +100,34 @@ public record Source(Path folder, List<String> files, SourceIdentity identity) {
     }
   }
 
-  /** Returns, by name, what a source's digest covers of each of its files. */
+  /** Returns, by name, what a source's digest covers of each of its files that is still there. */
   public static Map<String, String> fingerprints(Path folder, List<String> files) {
     Map<String, String> all = new TreeMap<>();
-    files.forEach(name -> all.put(name, fingerprint(folder.resolve(name))));
+    forEachPresent(folder, files, name -> all.put(name, fingerprint(folder.resolve(name))));
     return all;
   }
 
   static String digest(Path folder, List<String> files) {
+    return digest(fingerprints(folder, files));
+  }
+
+  private static String digest(Map<String, String> fingerprints) {
     List<String> parts = new ArrayList<>();
-    files.forEach(name -> parts.addAll(List.of(name, fingerprint(folder.resolve(name)))));
+    fingerprints.forEach((name, fingerprint) -> parts.addAll(List.of(name, fingerprint)));
     return Sha256.ofAll(parts);
+  }
+
+  /** Editors and running jobs delete their temporary files between a listing and its use. */
+  private static void forEachPresent(Path folder, List<String> files, Consumer<String> work) {
+    for (String name : files) {
+      try {
+        work.accept(name);
+      } catch (HpcException e) {
+        if (!Files.notExists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** Returns what matters of a file to a build: its content, and whether it is a program. */

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.hpcsite.engine.cache.CachedFolder;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.problem.Suggestions;
@@ -30,7 +31,7 @@ record TagExport(Path folder, String commit) {
     Path checkout = Path.of(git.run("rev-parse", "--show-toplevel").stripTrailing());
     String commit = commitOf(git, tag);
     Path export =
-        Folders.createOnce(cache.resolve(commit), draft -> export(checkout, commit, draft));
+        new CachedFolder(cache.resolve(commit)).provide(draft -> export(checkout, commit, draft));
     return new TagExport(
         export.resolve(git.run("rev-parse", "--show-prefix").stripTrailing()), commit);
   }

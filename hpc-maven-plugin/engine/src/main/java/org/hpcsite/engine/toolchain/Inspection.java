@@ -2,7 +2,6 @@ package org.hpcsite.engine.toolchain;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,17 +45,7 @@ public record Inspection(@Nullable Lock lock, List<String> problems) {
       }
     }
     Set<Tool> needed = needs.on(target);
-    Set<Tool> tools = EnumSet.noneOf(Tool.class);
-    tools.addAll(needed);
-    if (needed.contains(Tool.MPICC)) {
-      Map.of(Tool.CXX, Tool.MPICXX, Tool.FC, Tool.MPIFC)
-          .forEach(
-              (compiler, wrapper) -> {
-                if (needed.contains(compiler)) {
-                  tools.add(wrapper);
-                }
-              });
-    }
+    Set<Tool> tools = needs.withWrappers(target);
     Survey survey =
         new Survey(
             target,

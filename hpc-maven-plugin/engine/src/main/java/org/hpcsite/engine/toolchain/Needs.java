@@ -112,6 +112,21 @@ public record Needs(Set<Tool> tools, Map<String, String> modules) {
     return all;
   }
 
+  /** Returns all that a lock pins: those tools, and the MPI wrapper of each compiler among them. */
+  public Set<Tool> withWrappers(Target target) {
+    Set<Tool> all = on(target);
+    if (all.contains(Tool.MPICC)) {
+      Map.of(Tool.CXX, Tool.MPICXX, Tool.FC, Tool.MPIFC)
+          .forEach(
+              (compiler, wrapper) -> {
+                if (all.contains(compiler)) {
+                  all.add(wrapper);
+                }
+              });
+    }
+    return all;
+  }
+
   private static String textOf(Path lists) {
     try {
       return Files.isRegularFile(lists)

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.hpcsite.engine.install.TinyInstalls;
@@ -97,6 +99,16 @@ class RemoteSourcesTest {
         .hasContent("1");
     Folders.delete(base.resolve("a"));
     assertThat(fetch(source + sha256).resolve("n")).hasContent("1");
+  }
+
+  @Test
+  void fetchingAgainLeavesAloneTheFilesThatAJobMayBeReading() throws IOException {
+    String source = "git: ../up stream, tag: v1, commit: " + tag(upstream);
+    Path folder = fetch(source);
+    Path held = Files.createLink(base.resolve("held"), folder.resolve("n"));
+    Folders.delete(Path.of(folder + ".sha256"));
+
+    assertThat(Files.isSameFile(fetch(source).resolve("n"), held)).isTrue();
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.Set;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.SourceIdentity;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +83,27 @@ class SourceTest {
 
     assertThatThrownBy(() -> source.captureTo(base.resolve("capture")))
         .hasMessageContaining("changed while");
+  }
+
+  @Test
+  void fileThatVanishesAfterTheListingIsNoErrorOfReading() {
+    AtomicFiles.write(project.resolve("src/.main.c.swp"), "x");
+    Source source = Source.working(project, List.of());
+    Folders.delete(project.resolve("src/.main.c.swp"));
+
+    assertThat(Source.fingerprints(project, source.files()))
+        .containsOnlyKeys("hpc.yaml", "src/é main.c");
+    assertThatThrownBy(() -> source.captureTo(base.resolve("capture")))
+        .hasMessageContaining("changed while");
+  }
+
+  @Test
+  void tagIsWholeAgainAfterAPurgeOfItsExport() {
+    commit(project, "v1.0");
+    Source first = Source.tagged(project, "v1.0", base.resolve("cache"));
+    Folders.delete(first.folder().resolve("src"));
+
+    assertThat(Source.tagged(project, "v1.0", base.resolve("cache"))).isEqualTo(first);
   }
 
   @Test
