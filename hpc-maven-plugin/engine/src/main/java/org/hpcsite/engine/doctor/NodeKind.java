@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.WallTime;
 
 /**
@@ -43,6 +44,18 @@ record NodeKind(
   }
 
   private static NodeKind of(Matcher line) {
+    try {
+      return ofFields(line);
+    } catch (NumberFormatException | HpcException e) {
+      throw new HpcException(
+          "expected a time limit and counts from sinfo, found \""
+              + line.group()
+              + "\". Compare the partitions with `sinfo` yourself.",
+          e);
+    }
+  }
+
+  private static NodeKind ofFields(Matcher line) {
     String time = line.group(3);
     String size = line.group(4).replaceFirst(".*-", "");
     Map<String, Integer> gpus = new TreeMap<>();

@@ -21,8 +21,11 @@ record SlurmChecks(SiteSession session, Machine machine, Findings findings) {
     Completion listing = machine.run(NodeKind.SINFO);
     boolean answers = listing.succeeded();
     if (answers) {
-      new PartitionChecks(NodeKind.parse(listing.out()), findings)
-          .run(session.recipe(), session.targets());
+      findings.attempt(
+          "partitions",
+          () ->
+              new PartitionChecks(NodeKind.parse(listing.out()), findings)
+                  .run(session.recipe(), session.targets()));
     } else {
       findings.problem(
           "Slurm",

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DoctorTest {
   private Workbench bench;
@@ -117,6 +118,21 @@ class DoctorTest {
             "has no module system",
             "unchecked cpu launcher",
             "problem store");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a|up|1:00|1-99999999999999999999|1|1|",
+        "a|up|1:00|1|2147483648|1|",
+        "a|up|1:00|1|1|99999999999999999999|",
+        "a|up|1:00|1|1|1|gpu:2147483648",
+        "a|up|1::0|1|1|1|"
+      })
+  void aLineOfSinfoThatCannotBeReadIsQuoted(String line) {
+    assertThatThrownBy(() -> NodeKind.parse(line))
+        .isInstanceOf(HpcException.class)
+        .hasMessageContaining(line);
   }
 
   @Test
