@@ -1,6 +1,7 @@
 package org.hpcsite.smoke.study;
 
 import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -116,7 +117,10 @@ public record Results(
                 cause instanceof NoSuchFileException
                     || Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
             if (!gone && (!isPassedOver(path) || path.equals(folder))) {
-              problems.add(String.valueOf(HpcException.cannot("read " + path, cause).getMessage()));
+              problems.add(
+                  cause instanceof FileSystemLoopException
+                      ? path + " is a link to a folder above it. Delete the link."
+                      : String.valueOf(HpcException.cannot("read " + path, cause).getMessage()));
             }
             return FileVisitResult.CONTINUE;
           }

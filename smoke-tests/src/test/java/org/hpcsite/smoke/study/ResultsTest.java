@@ -85,7 +85,7 @@ class ResultsTest {
     assertThat(Results.read(folder).problems())
         .hasSize(2)
         .anyMatch(problem -> problem.contains("np1.json is a link that leads to no file"))
-        .anyMatch(problem -> problem.contains("again"));
+        .anyMatch(problem -> problem.contains("again is a link to a folder above it"));
   }
 
   @ParameterizedTest

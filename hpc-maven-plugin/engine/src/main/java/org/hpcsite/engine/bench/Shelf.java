@@ -2,6 +2,7 @@ package org.hpcsite.engine.bench;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
@@ -105,9 +106,12 @@ record Shelf(Path folder) {
         .toList();
   }
 
-  /** Moves one run's files to another folder. */
+  /** Moves one run's files to another folder, unless another shell has just moved its result. */
   void hand(String name, Path to) {
-    for (Path path : List.of(result(name), log(name), cutOffLog(name), work(name))) {
+    if (!move(result(name), new Shelf(to).result(name))) {
+      return;
+    }
+    for (Path path : List.of(log(name), cutOffLog(name), work(name))) {
       Path place = to.resolve(path.getFileName());
       // A run that was cut off leaves files there, and no result.
       Folders.delete(place);
@@ -122,12 +126,14 @@ record Shelf(Path folder) {
     Folders.create(work(name));
   }
 
-  private static void move(Path from, Path to) {
+  /** Returns whether there was anything to move. */
+  private static boolean move(Path from, Path to) {
     try {
-      if (Files.exists(from)) {
-        Folders.create(Folders.parent(to));
-        Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
-      }
+      Folders.create(Folders.parent(to));
+      Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
     } catch (IOException e) {
       throw HpcException.cannot("move " + from, e);
     }

@@ -2,7 +2,6 @@ package org.hpcsite.engine.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.smoke.ValueRule;
 import org.hpcsite.project.study.Timed;
 import org.hpcsite.smoke.study.Measurement;
@@ -146,15 +146,14 @@ record Summary(Series series, Map<Trial, Measurement> results) {
 
   private String lastWords(Trial trial) {
     Path log = series.shelf().log(trial.name());
-    if (!Files.exists(log)) {
-      return "";
+    String tail;
+    try {
+      tail = new RunOutput(series.shelf().work(trial.name()), log, trial.ranks()).tail();
+    } catch (HpcException unreadable) {
+      // Another shell may have set the run aside, and its log must not hide the other faults.
+      return "\n  " + unreadable.getMessage();
     }
-    List<String> lines =
-        new RunOutput(series.shelf().work(trial.name()), log, trial.ranks())
-            .tail()
-            .lines()
-            .filter(line -> !line.isBlank())
-            .toList();
+    List<String> lines = tail.lines().filter(line -> !line.isBlank()).toList();
     return lines.stream()
             .skip(Math.max(0, lines.size() - LOG_LINES))
             .map(line -> "\n    " + line)

@@ -76,7 +76,7 @@ record Vigil(Heartbeat heartbeat, @Nullable String signal, BooleanSupplier warne
     Predicate<String> counts = Pattern.compile(pattern).asPredicate();
     AtomicBoolean heard = new AtomicBoolean();
     LogFollower follower =
-        new LogFollower(log, line -> heard.compareAndSet(false, counts.test(line)));
+        LogFollower.withProgressBars(log, line -> heard.compareAndSet(false, counts.test(line)));
     return () -> {
       follower.advance();
       return heard.getAndSet(false);

@@ -9,6 +9,7 @@ import org.hpcsite.engine.scheduler.DirectScheduler;
 import org.hpcsite.engine.scheduler.Observation.Ended;
 import org.hpcsite.engine.scheduler.Ticket;
 import org.hpcsite.files.VersionedFile;
+import org.hpcsite.problem.HpcException;
 
 /** The latest submission from a job's folder, which job.json records. */
 public record Job(Path folder, JobDescription description, Ticket ticket, Instant submitted) {
@@ -44,7 +45,7 @@ public record Job(Path folder, JobDescription description, Ticket ticket, Instan
   }
 
   /** Returns the start of a sentence about it, such as "SITE/BACKEND: install job 4711". */
-  String subject() {
+  public String subject() {
     return description.label() + ": " + title();
   }
 
@@ -75,11 +76,15 @@ public record Job(Path folder, JobDescription description, Ticket ticket, Instan
 
   /**
    * Keeps what the scheduler will soon forget. The file is this submission's own, so it needs no
-   * lock; a user who can only read the store just asks again next time.
+   * lock. Where it cannot be written, the scheduler is just asked again next time.
    */
   void remember(Ended end) {
-    if (Files.isWritable(attempt().scratch())) {
-      END.write(endFile(), end);
+    try {
+      if (Files.isWritable(attempt().scratch())) {
+        END.write(endFile(), end);
+      }
+    } catch (HpcException notKept) {
+      // The disk is full, which is when people prune, or another shell is clearing the folder.
     }
   }
 

@@ -19,6 +19,7 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.scheduler.Attempt;
 import org.hpcsite.engine.scheduler.Observation.Active;
 import org.hpcsite.engine.scheduler.Scheduler;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Concurrently;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
@@ -141,6 +142,7 @@ public final class Jobs {
   public List<JobStatus> list(Predicate<String> ids) {
     List<Path> folders =
         Folders.list(jobsFolder).stream()
+            .filter(folder -> !AtomicFiles.isDraft(folder))
             .filter(folder -> ids.test(String.valueOf(folder.getFileName())))
             .toList();
     List<Job> jobs =

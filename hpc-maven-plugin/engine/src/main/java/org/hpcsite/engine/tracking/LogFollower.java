@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.hpcsite.problem.HpcException;
@@ -17,11 +19,22 @@ public final class LogFollower {
   private final Path log;
   private final Consumer<String> lines;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final boolean returnsEndLines;
   private long position;
 
-  public LogFollower(Path log, Consumer<String> lines) {
+  LogFollower(Path log, Consumer<String> lines) {
+    this(log, lines, false);
+  }
+
+  private LogFollower(Path log, Consumer<String> lines, boolean returnsEndLines) {
     this.log = log;
     this.lines = lines;
+    this.returnsEndLines = returnsEndLines;
+  }
+
+  /** Returns a follower that also passes on each state of a line that carriage returns redraw. */
+  public static LogFollower withProgressBars(Path log, Consumer<String> lines) {
+    return new LogFollower(log, lines, true);
   }
 
   /** Passes on each new whole line. */
@@ -30,19 +43,21 @@ public final class LogFollower {
       return;
     }
     // Opened anew each time: NFS shows another host's writes only then.
-    try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "r")) {
-      if (file.length() < position) {
+    try (SeekableByteChannel file = Files.newByteChannel(log)) {
+      if (file.size() < position) {
         // A requeued job starts its log again, unless it appends.
         position = 0;
       }
-      file.seek(position);
-      byte[] buffer = new byte[1 << 13];
-      for (int count = file.read(buffer); count > 0; count = file.read(buffer)) {
+      file.position(position);
+      ByteBuffer buffer = ByteBuffer.allocate(1 << 13);
+      for (int count = file.read(buffer); count > 0; count = file.read(buffer.clear())) {
         position += count;
         for (int i = 0; i < count; i++) {
-          take(buffer[i]);
+          take(buffer.get(i));
         }
       }
+    } catch (NoSuchFileException setAside) {
+      // Another shell has submitted the job again.
     } catch (IOException e) {
       if (Files.exists(log)) {
         throw HpcException.cannot("read " + log, e);
@@ -59,10 +74,11 @@ public final class LogFollower {
   }
 
   private void take(byte next) {
-    if (next != '\n') {
+    boolean ends = next == '\n' || (returnsEndLines && next == '\r');
+    if (!ends) {
       line.write(next);
     }
-    if (next == '\n' || line.size() >= LONGEST_LINE) {
+    if (ends || line.size() >= LONGEST_LINE) {
       flush();
     }
   }

@@ -63,13 +63,11 @@ final class Tracker {
   }
 
   private static Optional<JobStatus> fromFiles(Job job) {
-    JobResult result = JobResult.read(job.folder()).orElse(null);
     // A failure is not final yet: only the scheduler knows if it was a kill, or will be requeued.
-    Optional<Ended> end =
-        result != null && result.ok()
-            ? Optional.of(new Ended(Ending.COMPLETED, ""))
-            : job.rememberedEnd();
-    return end.map(ended -> new JobStatus(job, ended, result));
+    return JobResult.read(job.folder())
+        .filter(JobResult::ok)
+        .map(result -> new JobStatus(job, new Ended(Ending.COMPLETED, ""), result))
+        .or(() -> job.rememberedEnd().map(end -> withResult(job, end)));
   }
 
   private static JobStatus observed(Job job, Observation observation) {
@@ -77,11 +75,13 @@ final class Tracker {
     if (observation instanceof Ended end && end.ending() != Ending.UNKNOWN) {
       job.remember(end);
     }
-    // The result is read after the poll, since a job writes it and then ends.
-    return new JobStatus(
-        observation instanceof Active active ? job.with(active.ticket()) : job,
-        observation,
-        JobResult.read(job.folder()).orElse(null));
+    return withResult(
+        observation instanceof Active active ? job.with(active.ticket()) : job, observation);
+  }
+
+  /** The result is read after the observation, since a job writes it and then ends. */
+  private static JobStatus withResult(Job job, Observation observation) {
+    return new JobStatus(job, observation, JobResult.read(job.folder()).orElse(null));
   }
 
   private static Collection<List<Job>> byScheduler(Stream<Job> jobs) {

@@ -41,8 +41,14 @@ listen() {
   done
 }
 
-is_alive() {
-  [[ -n $(find "$1/runner.sh" -mmin -1 2>/dev/null) ]]
+# Waits for an earlier runner to end or fall silent. On a machine that has just woken every sign of
+# life looks old, so the runner gets the time for three more.
+await() {
+  local tenths=0
+  while [[ ! -e $1/end && -e $1/runner.sh ]] && ((tenths++ < 300)); do
+    [[ -z $(find "$1/runner.sh" -mmin -1 2>/dev/null) ]] || tenths=0
+    sleep 0.1
+  done
 }
 
 trap stop TERM
@@ -51,9 +57,7 @@ record owner $$ "$(</proc/sys/kernel/hostname)"
 listen &
 
 while [[ $1 != -- ]]; do
-  while [[ ! -e $1/end ]] && is_alive "$1"; do
-    sleep 0.1
-  done
+  await "$1"
   [[ $(cat "$1/end" 2>/dev/null) == 0 ]] || end dependency
   shift
 done

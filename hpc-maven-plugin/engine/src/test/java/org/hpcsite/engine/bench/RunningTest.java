@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Set;
 import org.hpcsite.engine.install.TinyInstalls;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
@@ -130,6 +131,18 @@ class RunningTest {
   }
 
   @Test
+  void twoShellsThatBringBackTheSameResultDoNotLoseIt() {
+    runOnMeshes();
+    Series first = book.plan();
+    first.shelf().setAside(Set.of("np2-nodes1-threads1-repeat1"), false);
+    List<Series> shells = List.of(book.plan(), book.plan());
+    shells.forEach(Series::recall);
+    shells.forEach(shell -> new Tidying(shell, List.of()).carryOut(false, TinyInstalls.QUIET));
+    assertThat(book.results()).hasSize(2);
+    assertThat(first.shelf().log("np2-nodes1-threads1-repeat1")).hasContent("took 5");
+  }
+
+  @Test
   void aFailedRunIsReportedWithTheEndOfItsLog() {
     runOne("seq 100; echo no mesh; exit 2", "");
     assertThat(Summary.of(book.plan(), TinyInstalls.QUIET).faults())
@@ -187,13 +200,16 @@ class RunningTest {
     assertThat(result.outcome()).isEqualTo(Measurement.Outcome.HUNG);
   }
 
-  @Test
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"echo step | ''", "printf \"\\rstep $i\" | pattern: ^step"})
   @Tag("slow")
-  void aRunThatBeatsMayOutlastTheSilenceAllowed() {
+  void aRunThatBeatsInLinesOrInAProgressBarMayOutlastTheSilenceAllowed(String beat, String keys) {
     Measurement result =
         runOne(
-            "for i in $(seq 15); do echo step; sleep 0.2; done; echo took 3",
-            ", heartbeat: {within: 2s}");
+            "for i in $(seq 15); do " + beat + "; sleep 0.2; done; echo took 3",
+            ", heartbeat: {within: 2s, " + keys + "}");
     assertThat(result.outcome()).isEqualTo(Measurement.Outcome.OK);
   }
 

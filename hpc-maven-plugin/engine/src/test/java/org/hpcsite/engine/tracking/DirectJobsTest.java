@@ -9,13 +9,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.scheduler.DirectScheduler;
+import org.hpcsite.engine.scheduler.Ending;
+import org.hpcsite.engine.scheduler.Observation;
 import org.hpcsite.engine.scheduler.Scheduler;
 import org.hpcsite.engine.scheduler.Ticket;
 import org.hpcsite.files.AtomicFiles;
+import org.hpcsite.files.Folders;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +96,40 @@ class DirectJobsTest extends SchedulerContract {
     assertThat(jobs.shell().list()).hasSize(1);
     assertThat(jobs.said)
         .anyMatch(line -> line.startsWith("warning: ") && line.contains("b/job.json"));
+  }
+
+  @Test
+  void aMachineThatSleptDoesNotFailTheJobThatWaits() throws IOException {
+    Job first = jobs.submit("a", PAUSE + SUCCEED);
+    jobs.awaitPause(first);
+    Files.setLastModifiedTime(
+        first.attempt().scratch().resolve("runner.sh"),
+        FileTime.from(Instant.now().minusSeconds(3600)));
+    Job second = jobs.submit("b", SUCCEED, first);
+    JobFixture.eventually(() -> Files.exists(second.attempt().scratch().resolve("owner")));
+    Timer.REAL.sleep(Duration.ofMillis(300));
+    jobs.release(first);
+    assertThat(jobs.await(second).message()).isEqualTo("all done");
+  }
+
+  @Test
+  void aLinkThatIsStillBeingMadeIsNoSecondJob() {
+    Job job = jobs.submit("a", SUCCEED);
+    AtomicFiles.link(AtomicFiles.draftBeside(job.folder()), job.folder());
+    assertThat(jobs.shell().list()).hasSize(1);
+  }
+
+  @Test
+  void anEndingThatCannotBeKeptIsNoError() {
+    Job job =
+        new Job(
+            jobs.folder.resolve("a"),
+            JobFixture.description("a"),
+            Ticket.draw(scheduler()),
+            Instant.EPOCH);
+    Path inTheWay = Folders.create(job.attempt().scratch().resolve("ending.json"));
+    job.remember(new Observation.Ended(Ending.FAILED, ""));
+    assertThat(Folders.list(job.attempt().scratch())).containsExactly(inTheWay);
   }
 
   private static void killGroup(String signal, String leader) {
