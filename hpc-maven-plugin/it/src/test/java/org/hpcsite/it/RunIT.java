@@ -3,10 +3,15 @@ package org.hpcsite.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.hpcsite.engine.process.Shell;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica;
+import org.hpcsite.smoke.study.Measurement;
+import org.hpcsite.smoke.study.Results;
+import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -153,6 +158,42 @@ class RunIT {
     assertThat(
             replica.output("squeue", "--noheader", "--states=all", "--format=%T", "--name=sleep"))
         .isEqualTo("CANCELLED");
+  }
+
+  @Test
+  void aStudyKeepsItsJobsWithTheMembersRuns() {
+    Path own = Folders.create(folder.resolve("study"));
+    AtomicFiles.write(
+        own.resolve("hpc.yaml"),
+        """
+        format: 1
+        name: heat
+        packages: [{name: heat, builder: cmake}]
+        studies: [{name: rod, command: [heat, --steps, "0"], ranks: 2, repeats: 1, timed: wall}]
+        """);
+    member.sandbox().shell("chown -R nobody study").succeeded();
+    InstalledTree tree = store.installed(unreadable -> {}).get(0);
+    List<String> maven =
+        new ArrayList<>(
+            member.maven(store, "hpc:bench", SITE, "-Dhpc.version=" + tree.name().version()));
+    // The default work root lies in the store.
+    maven.removeIf(word -> word.startsWith("-Dhpc.work="));
+    String bench = "cd study && " + Shell.join(maven);
+    member
+        .run(List.of("bash", "-c", bench + " hpc:status -Dhpc.wait=false -Dhpc.directives=--hold"))
+        .succeeded()
+        .said(
+            "Your runs:",
+            "bench job " + jobNamed("bench-rod") + " (heat-",
+            "study/hpc-runs/bench-");
+    // By this a colleague's hpc:prune knows that the build is in use.
+    assertThat(replica.output("scontrol", "write", "batch_script", jobNamed("bench-rod"), "-"))
+        .contains(tree.key());
+    replica.output("scontrol", "release", jobNamed("bench-rod"));
+    member.run(List.of("bash", "-c", bench)).succeeded().said("0 are to run", "wall time in s");
+    assertThat(Results.read(own.resolve("results")).current())
+        .extracting(Measurement::job)
+        .containsExactly(jobNamed("bench-rod"));
   }
 
   @Test

@@ -92,7 +92,7 @@ final class BenchJob {
     try {
       ended =
           new Vigil(plan.heartbeat(), warning == null ? null : warning.signal(), tenure::isWarned)
-              .watch(inTree(launch), output);
+              .watch(launch.inEnvironment(tree.resolve("env.sh")), output);
     } finally {
       // Whoever copies the results would copy the inputs with each of them.
       links.forEach(Folders::delete);
@@ -149,13 +149,6 @@ final class BenchJob {
         .with(UNBUFFERED)
         .with("PYTHONDONTWRITEBYTECODE", "1")
         .with(trial.environment());
-  }
-
-  /** Variables go as words, since the tree's script clears what it inherits. */
-  private Command inTree(Command launch) {
-    List<String> words = new ArrayList<>(List.of("env"));
-    launch.variables().forEach((name, value) -> words.add(name + "=" + value));
-    return Command.of(words).plus(launch.words()).afterSourcing(tree.resolve("env.sh"));
   }
 
   private Measurement result(

@@ -1,6 +1,5 @@
 package org.hpcsite.engine.bench;
 
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +30,9 @@ record BenchOptions(
     boolean fresh,
     boolean dryRun) {
 
+  /** With no scheduler a study has no time limit, and costs nothing. */
+  static final List<String> NEED_A_SCHEDULER = List.of("hpc.time", "hpc.budget");
+
   BenchOptions {
     if (label != null && !label.matches(Key.NAME)) {
       throw new HpcException(
@@ -40,9 +42,8 @@ record BenchOptions(
     }
   }
 
-  /** Reads the properties that were given, by name. */
-  static BenchOptions of(Map<String, String> given, Path home) {
-    JobOptions job = new JobOptions(given, home);
+  static BenchOptions of(JobOptions job) {
+    Map<String, String> given = job.given();
     Map<String, String> directives = new LinkedHashMap<>();
     for (String option : List.of("qos", "constraint")) {
       Optional.ofNullable(given.get("hpc." + option))
@@ -65,28 +66,19 @@ record BenchOptions(
         new Part(
             PropertyValues.counts("hpc.ranks", given.get("hpc.ranks")),
             PropertyValues.counts("hpc.nodes", given.get("hpc.nodes")),
-            count(given, "hpc.threads"),
+            job.count("hpc.threads").orElse(null),
             PropertyValues.list("hpc.variants", given.get("hpc.variants")),
-            count(given, "hpc.repeats")),
+            job.count("hpc.repeats").orElse(null)),
         new Queue(
             job.time().orElse(null),
             job.memory().orElse(null),
             given.get("hpc.partition"),
-            flag(given, "hpc.exclusive"),
+            job.flag("hpc.exclusive"),
             given.get("hpc.mail"),
             directives),
         budget(given.get("hpc.budget")),
-        flag(given, "hpc.fresh"),
-        flag(given, "hpc.dryRun"));
-  }
-
-  private static @Nullable Integer count(Map<String, String> given, String property) {
-    String text = given.get(property);
-    return text == null ? null : PropertyValues.count(property, text);
-  }
-
-  private static boolean flag(Map<String, String> given, String property) {
-    return PropertyValues.flag(property, given.getOrDefault(property, "false"));
+        job.flag("hpc.fresh"),
+        job.flag("hpc.dryRun"));
   }
 
   private static @Nullable Double budget(@Nullable String text) {

@@ -10,11 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
 import org.hpcsite.engine.install.RunData;
@@ -26,11 +22,8 @@ import org.hpcsite.engine.run.PastRuns;
 import org.hpcsite.engine.run.Preflight;
 import org.hpcsite.engine.slurm.SlurmQueue;
 import org.hpcsite.engine.tracking.Job;
-import org.hpcsite.engine.tracking.JobDescription;
-import org.hpcsite.engine.tracking.JobStatus;
 import org.hpcsite.engine.tracking.Outcome;
-import org.hpcsite.engine.tracking.Schedulers;
-import org.hpcsite.files.Sha256;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.study.Study;
 import org.hpcsite.site.Target;
@@ -42,52 +35,44 @@ import org.hpcsite.site.Target;
 public final class Benchmark {
   private static final int SHOWN = 20;
 
+  private final long start = System.nanoTime();
   private final SiteSession session;
   private final BenchOptions options;
   private final Console console;
-  private final PlanJobs planJobs;
+  private final StudyJobs jobs;
   private final Path results;
   private final Map<Series, ChosenTree> trees = new LinkedHashMap<>();
   private final List<String> problems = new ArrayList<>();
   private final List<Batch> batches = new ArrayList<>();
 
-  /** Those found active, and then those submitted. */
-  private final List<Job> jobs = new ArrayList<>();
-
   private Benchmark(SiteSession session, BenchOptions options, Console console) {
     this.session = session;
     this.options = options;
     this.console = console;
-    planJobs = new PlanJobs(session, console);
+    // Before the results are read: a job that ends meanwhile then counts as active or as done.
+    jobs = new StudyJobs(session, console);
     results = session.user().resolve(session.request().folder(), options.results());
   }
 
   /** Runs a study, and throws unless each run has a good result or, without waiting, is queued. */
   public static void run(SiteSession session, Map<String, String> properties, Console console) {
-    BenchOptions options = BenchOptions.of(properties, session.user().home());
-    for (String idle : new JobOptions(properties, session.user().home()).idleAt(session.recipe())) {
-      if (!idle.equals("hpc.nodes")) {
-        console.warn(
-            "-D"
-                + idle
-                + " has no effect, since "
-                + session.recipe().name()
-                + " has no scheduler.");
-      }
-    }
+    JobOptions typed = new JobOptions(properties, session.user().home());
+    BenchOptions options = BenchOptions.of(typed);
     if (!options.dryRun()) {
       session.refuseForgottenSite();
     }
-    new Benchmark(session, options, console).run(Studies.chosen(session, options, console));
+    Study study = Studies.chosen(session, options, console);
+    List<Target> targets = Studies.targets(session, study);
+    typed.warnOfIdle(targets, BenchOptions.NEED_A_SCHEDULER, console);
+    new Benchmark(session, options, console).run(study, targets);
   }
 
-  private void run(Study study) {
-    long start = System.nanoTime();
+  private void run(Study study, List<Target> targets) {
     Series.Desk desk =
         new Series.Desk(
             session.request().folder(), results, Runtime.getRuntime().availableProcessors());
     RunData data = new RunData(List.of(), PastRuns.wrote(desk.project()));
-    for (Target target : Studies.targets(session, study)) {
+    for (Target target : targets) {
       ChosenTree tree = ChosenTree.toRun(session, target, data, console);
       Subject subject =
           new Subject(
@@ -97,13 +82,8 @@ public final class Benchmark {
               session.store().build(tree.key()).toString());
       trees.put(new Series(study, subject, options, desk), tree);
     }
-    List<Job> active =
-        planJobs.jobs().list(id -> id.startsWith(BenchPlan.KIND + "-")).stream()
-            .filter(JobStatus::isActive)
-            .map(JobStatus::job)
-            .toList();
-    trees.keySet().forEach(series -> plan(series, active));
-    admit(study, start);
+    trees.keySet().forEach(this::plan);
+    admit(study);
     if (options.dryRun()) {
       batches.forEach(batch -> console.info(batch.describe()));
       trees.keySet().forEach(series -> tidying(series).preview(console));
@@ -114,30 +94,20 @@ public final class Benchmark {
     // The largest first: if sbatch refuses what --test-only could not judge, nothing is queued yet.
     batches.stream()
         .sorted(Comparator.comparingInt((Batch batch) -> batch.allocation().nodes()).reversed())
-        .forEach(this::submit);
+        .forEach(batch -> jobs.submit(batch, requireNonNull(trees.get(batch.series()))));
     if (!session.request().waitForJobs() && !jobs.isEmpty()) {
       console.info("The jobs write to " + results + " by themselves. The same command reattaches.");
       return;
     }
-    conclude(jobs.isEmpty() ? List.of() : planJobs.jobs().await(jobs));
+    conclude(jobs.await());
   }
 
   /** Leaves to the series' active jobs the runs that they hold, and deals out the others. */
-  private void plan(Series series, List<Job> active) {
+  private void plan(Series series) {
     series.remarks().forEach(console::warn);
     problems.addAll(series.problems());
     Set<String> held = new HashSet<>();
-    for (Job listed : active) {
-      if (!listed.description().id().startsWith(idPrefix(series))) {
-        continue;
-      }
-      // Settles a submission that nobody saw through.
-      Optional<Job> job =
-          listed.ticket().id() == null
-              ? planJobs.jobs().active(listed.description().id())
-              : Optional.of(listed);
-      job.ifPresent(found -> held.addAll(adopt(series, found)));
-    }
+    jobs.adopt(series).forEach(job -> held.addAll(runsOf(job, series)));
     // An active job may be writing the files that a recalled result would replace.
     if (held.isEmpty()) {
       series.recall();
@@ -162,7 +132,7 @@ public final class Benchmark {
     }
   }
 
-  private List<String> adopt(Series series, Job job) {
+  private List<String> runsOf(Job job, Series series) {
     BenchPlan plan = BenchPlan.FILE.read(job.folder().resolve(PlanJobs.PLAN));
     if (!series.agreesWith(plan)) {
       problems.add(
@@ -172,11 +142,11 @@ public final class Benchmark {
               + " is still active, with another build, other inputs or another"
               + " partition, and writes the same results. Wait for it, stop it with hpc:cancel, or add -Dhpc.label=NAME.");
     }
-    jobs.add(job);
+
     return plan.trials().stream().map(Trial::name).toList();
   }
 
-  private void admit(Study study, long start) {
+  private void admit(Study study) {
     Admission admission = new Admission(batches);
     boolean slurmIsHere = !options.dryRun() || Processes.find("sbatch").isPresent();
     admission.overBudget(options.budget()).ifPresent(problems::add);
@@ -231,66 +201,6 @@ public final class Benchmark {
             .toList());
   }
 
-  private void submit(Batch batch) {
-    Series series = batch.series();
-    Subject subject = series.subject();
-    Target target = subject.target();
-    ChosenTree tree = requireNonNull(trees.get(series));
-    List<Job> after = new ArrayList<>(Stream.ofNullable(tree.pendingInstall()).toList());
-    if (series.sizing().isLocal()) {
-      // Two jobs on one machine would time each other.
-      after.addAll(jobs);
-    }
-    JobDescription description =
-        new JobDescription(
-            freeId(batch),
-            BenchPlan.KIND,
-            subject.tree(),
-            subject.key(),
-            target.site().name(),
-            target.backend().name());
-    try {
-      jobs.add(
-          planJobs.submit(
-              description,
-              batch.allocation(),
-              tree.lock(),
-              Schedulers.of(target, false),
-              after,
-              () -> BenchPlan.FILE.text(series.plan(batch.trials()))));
-    } catch (HpcException e) {
-      throw jobs.isEmpty()
-          ? e
-          : new HpcException(
-              e.getMessage()
-                  + "\nThe study's "
-                  + jobs.size()
-                  + " other jobs go on, and the same command adds the rest.",
-              e);
-    }
-  }
-
-  /**
-   * A resumed study takes the folders of its ended jobs, so hpc:status lists no failure that is
-   * mended.
-   */
-  private String freeId(Batch batch) {
-    Set<String> taken =
-        jobs.stream().map(job -> job.description().id()).collect(Collectors.toSet());
-    return IntStream.iterate(1, count -> count + 1)
-        .mapToObj(count -> idPrefix(batch.series()) + batch.stem() + "-" + count)
-        .filter(id -> !taken.contains(id))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private static String idPrefix(Series series) {
-    return BenchPlan.KIND
-        + "-"
-        + Sha256.of(series.shelf().folder().toString()).substring(0, 12)
-        + "-";
-  }
-
   private void conclude(List<Outcome> outcomes) {
     List<String> faults = new ArrayList<>();
     int missing = 0;
@@ -324,19 +234,10 @@ public final class Benchmark {
         };
     return remedy == null
         ? outcome.labelled()
-        : job.description().label()
-            + ": "
-            + job.title()
-            + " "
-            + outcome.summary()
-            + "."
-            + remedy
-            + "\nLog: "
-            + job.log();
+        : job.subject() + " " + outcome.summary() + "." + remedy + "\nLog: " + job.log();
   }
 
   private static String brief(List<String> messages) {
-    return messages.stream().limit(SHOWN).collect(Collectors.joining("\n"))
-        + (messages.size() > SHOWN ? "\n... and " + (messages.size() - SHOWN) + " more." : "");
+    return String.join("\n", Excerpt.of(messages, SHOWN));
   }
 }

@@ -33,6 +33,7 @@ final class Series {
   private final BenchOptions options;
   private final Shelf shelf;
   private final Sizing sizing;
+  private final Rungs rungs;
   private final Trials writer;
   private final Map<Trial, Size> trials = new LinkedHashMap<>();
   private final Set<String> problems = new LinkedHashSet<>();
@@ -48,7 +49,8 @@ final class Series {
     this.subject = subject;
     this.options = options;
     shelf = Shelf.of(desk.results(), study.name(), subject.target(), options.label());
-    sizing = new Sizing(subject.target(), study, options, desk.cores());
+    sizing = new Sizing(subject.target(), study, options);
+    rungs = new Rungs(subject.target(), study, options, sizing, desk.cores());
     writer = new Trials(study, subject, desk.project());
     stored = shelf.read(unusable -> problems.add(String.valueOf(unusable.getMessage())));
     List<String> named = options.part().variants();
@@ -73,8 +75,8 @@ final class Series {
     boolean named = !options.part().ranks().isEmpty() || !options.part().nodes().isEmpty();
     Map<String, Size> seen = new HashMap<>();
     List<String> tooLarge = new ArrayList<>();
-    for (Rung rung : sizing.chosenRungs(variant)) {
-      Size size = sizing.size(rung, variant);
+    for (Rung rung : rungs.chosenRungs(variant)) {
+      Size size = rungs.size(rung, variant);
       Size twin = seen.put(size.name(), size);
       if (twin != null) {
         if (!twin.parameters().equals(size.parameters())) {
@@ -83,7 +85,7 @@ final class Series {
         }
         continue;
       }
-      boolean fits = sizing.fitsThisMachine(size);
+      boolean fits = rungs.fitsThisMachine(size);
       if (!fits) {
         tooLarge.add(size.name());
       }
@@ -247,22 +249,11 @@ final class Series {
       return false;
     }
     try {
-      List<Rung> candidates = new ArrayList<>(sizing.ladder().allRungs());
-      candidates.removeIf(rung -> !fits(rung.ranks(), ranks) || !fits(rung.nodes(), nodes));
-      if (candidates.isEmpty()) {
-        candidates.add(new Rung(ranks, nodes, null, null, Map.of()));
-      }
-      return candidates.stream()
-          .map(rung -> sizing.size(rung, variant.get()))
-          .map(size -> new Size(ranks, nodes, threads, size.time(), size.parameters()))
+      return rungs.sizesAt(ranks, nodes, threads, variant.get()).stream()
           .anyMatch(size -> writer.of(size, variant.get(), 1).get(0).inputs().equals(inputs));
     } catch (HpcException inputsAreGone) {
       return false;
     }
-  }
-
-  private static boolean fits(@Nullable Integer stated, int count) {
-    return stated == null || stated == count;
   }
 
   /** Returns whether an active job's results would be current ones. */

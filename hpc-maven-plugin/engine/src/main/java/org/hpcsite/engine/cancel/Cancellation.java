@@ -28,11 +28,25 @@ public final class Cancellation {
             numbers.isEmpty()
                 ? choice.includes(job.description())
                 : numbers.contains(String.valueOf(job.ticket().id()));
-    run(session.store(), List.of(session.store().jobs(), session.ownJobs()), named, console);
-  }
-
-  static void run(Store store, JobChoice choice, Console console) {
-    run(store, List.of(store.jobs()), job -> choice.includes(job.description()), console);
+    Store store = session.store();
+    List<Job> chosen = new ArrayList<>();
+    for (Path folder : List.of(store.jobs(), session.ownJobs())) {
+      chosen.addAll(choose(new Jobs(folder, console), named, console));
+    }
+    for (String number : numbers) {
+      if (chosen.stream().noneMatch(job -> number.equals(job.ticket().id()))) {
+        console.warn(
+            "You have no active job "
+                + number
+                + " in "
+                + store.root()
+                + ". hpc:status lists those that you have.");
+      }
+    }
+    if (chosen.isEmpty()) {
+      console.info("Nothing to cancel in " + store.root() + ".");
+    }
+    stop(new Jobs(store.jobs(), console), chosen, console);
   }
 
   private static List<Job> choose(Jobs jobs, Predicate<Job> named, Console console) {
@@ -51,14 +65,9 @@ public final class Cancellation {
     return chosen;
   }
 
-  private static void run(Store store, List<Path> folders, Predicate<Job> named, Console console) {
-    List<Job> chosen = new ArrayList<>();
-    folders.forEach(folder -> chosen.addAll(choose(new Jobs(folder, console), named, console)));
-    if (chosen.isEmpty()) {
-      console.info("Nothing to cancel in " + store.root() + ".");
-    }
+  private static void stop(Jobs jobs, List<Job> chosen, Console console) {
     List<String> left = new ArrayList<>();
-    for (JobStatus status : new Jobs(store.jobs(), console).cancel(chosen)) {
+    for (JobStatus status : jobs.cancel(chosen)) {
       if (status.isActive()) {
         left.add(describe(status.job()) + " has not stopped: it is " + status.summary() + ".");
       } else {
@@ -72,6 +81,6 @@ public final class Cancellation {
   }
 
   private static String describe(Job job) {
-    return job.description().label() + ": " + job.title() + " (" + job.description().tree() + ")";
+    return job.subject() + " (" + job.description().tree() + ")";
   }
 }

@@ -2,11 +2,11 @@ package org.hpcsite.engine.certify;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.LaunchLine;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.CommandLog;
@@ -85,7 +85,7 @@ record Launches(Target target, Path environment, int ranksPerNode) {
 
   private LaunchLine line(Shape shape) {
     return LaunchLine.of(
-        target, shape.ranks(), shape.threads(), -Math.floorDiv(-shape.ranks(), ranksPerNode));
+        target, shape.ranks(), shape.threads(), Allocation.divideUp(shape.ranks(), ranksPerNode));
   }
 
   private Ended run(Command command, int ranks, Path folder, Duration limit) {
@@ -94,18 +94,10 @@ record Launches(Target target, Path environment, int ranksPerNode) {
     Folders.delete(output.log());
     Folders.create(output.folder());
     // Python would add its caches to the tree, which would then differ from its manifest.
-    List<String> words = new ArrayList<>(List.of("env", "PYTHONDONTWRITEBYTECODE=1"));
-    // As words and not as variables: the environment script clears what it inherits.
-    command.variables().forEach((name, value) -> words.add(name + "=" + value));
+    Command launch = command.with("PYTHONDONTWRITEBYTECODE", "1").inEnvironment(environment);
     long start = System.nanoTime();
     Completion completion =
-        Processes.runLogged(
-            Command.of(words)
-                .plus(command.words())
-                .afterSourcing(environment)
-                .in(output.folder())
-                .within(limit),
-            output.log());
+        Processes.runLogged(launch.in(output.folder()).within(limit), output.log());
     return new Ended(
         completion, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) / 1e3, output);
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.smoke.certificate.Certificate;
 import org.hpcsite.smoke.verdict.Finding;
 import org.hpcsite.smoke.verdict.Verdict;
@@ -34,14 +35,10 @@ final class Verdicts {
           .flatMap(lines -> lines)
           .collect(Collectors.joining("\n"));
     }
-    List<Finding> objections = certificate.objections();
+    List<String> objections = certificate.objections().stream().map(Finding::describe).toList();
     return verdict
         + ":"
-        + objections.stream()
-            .limit(SHOWN)
-            .map(finding -> item(finding.describe()))
-            .collect(Collectors.joining())
-        + (objections.size() > SHOWN ? item("and " + (objections.size() - SHOWN) + " more") : "")
+        + Excerpt.of(objections, SHOWN).stream().map(Verdicts::item).collect(Collectors.joining())
         + "\nCertificate: "
         + file;
   }

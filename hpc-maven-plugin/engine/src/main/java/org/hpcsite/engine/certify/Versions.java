@@ -2,6 +2,7 @@ package org.hpcsite.engine.certify;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -10,12 +11,15 @@ import java.util.regex.Pattern;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Completion;
 import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.scheduler.DirectScheduler;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipe;
 import org.hpcsite.site.SchedulerKind;
 
 /** The versions that a certificate binds and no lock pins, as this machine has them now. */
 final class Versions {
+
+  private static final Path DRIVER = Path.of("/sys/module/nvidia/version");
 
   private Versions() {}
 
@@ -33,21 +37,17 @@ final class Versions {
   }
 
   static Optional<String> driver() {
-    return read(Path.of("/sys/module/nvidia/version"));
+    try {
+      return Optional.of(Files.readString(DRIVER).strip());
+    } catch (NoSuchFileException none) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + DRIVER, e);
+    }
   }
 
   /** Returns the driver's version only on one of these hosts: a login node's may rightly differ. */
   static Optional<String> driverOn(Collection<String> hosts) {
-    return read(Path.of("/proc/sys/kernel/hostname"))
-        .filter(hosts::contains)
-        .flatMap(host -> driver());
-  }
-
-  private static Optional<String> read(Path file) {
-    try {
-      return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + file, e);
-    }
+    return hosts.contains(DirectScheduler.thisHost()) ? driver() : Optional.empty();
   }
 }

@@ -10,6 +10,7 @@ import org.hpcsite.problem.HpcException;
 import org.hpcsite.smoke.certificate.Certificates;
 import org.hpcsite.smoke.certificate.Withdrawal;
 import org.hpcsite.store.InstalledTree;
+import org.hpcsite.store.Store;
 import org.hpcsite.store.TreeName;
 
 /** The body of {@code hpc:withdraw}. */
@@ -54,20 +55,10 @@ public final class Withdrawals {
       throw new HpcException(
           "Name the release, with -Dhpc.version or -Dhpc.tag. mvn hpc:status lists them.");
     }
-    TreeFilter filter = new TreeFilter(session.request());
-    List<TreeName> trees =
-        session.store().installed(console::passOver).stream()
-            .filter(filter::accepts)
+    Store store = session.store();
+    return new TreeFilter(session.request())
+        .oneVersion(store.installed(console::passOver), store, "release").stream()
             .map(InstalledTree::name)
             .toList();
-    if (trees.isEmpty()) {
-      throw new HpcException(
-          session.store().root() + " has no such release. mvn hpc:status lists those that it has.");
-    }
-    if (trees.stream().map(tree -> List.of(tree.name(), tree.version())).distinct().count() > 1) {
-      throw new HpcException(
-          "That could mean any of " + trees + ". Choose with -Dhpc.name and -Dhpc.version.");
-    }
-    return trees;
   }
 }

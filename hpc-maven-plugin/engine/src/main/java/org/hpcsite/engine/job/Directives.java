@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sbatch options of a job, each decided once: Slurm cannot take a GPU directive back. */
 final class Directives {
-  private static final List<String> MEMORY = List.of("mem", "mem-per-cpu", "mem-per-gpu");
+
   private static final List<String> GPUS =
       List.of("gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket");
 
@@ -96,8 +96,7 @@ final class Directives {
       putGpus(options, allocation, slurm);
     }
     put(options, "exclusive", allocation.exclusive() ? SlurmOptions.FLAG : null);
-    // sbatch refuses two ways of asking for memory.
-    put(options, "mem", setsAny(overrides, MEMORY) ? null : memory(allocation));
+    put(options, "mem", setsAny(overrides, JobRequest.MEMORY_OPTIONS) ? null : memory(allocation));
     put(options, "time", request.time());
     put(options, "export", slurm.export());
     put(options, "mail-user", site.mail());

@@ -2,6 +2,7 @@ package org.hpcsite.engine.job;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -35,6 +36,9 @@ public record JobRequest(
     @Nullable Memory memory,
     boolean exclusive,
     Map<String, String> directives) {
+
+  /** sbatch's ways of asking for memory, of which it takes only one. */
+  public static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
   private static final int BUILD_CORES = 8;
 
@@ -141,11 +145,6 @@ public record JobRequest(
   public JobRequest withNodes(int other) {
     return new JobRequest(
         name, ranks, threads, gpus, other, time, partition, memory, exclusive, directives);
-  }
-
-  public JobRequest withTime(WallTime other) {
-    return new JobRequest(
-        name, ranks, threads, gpus, nodes, other, partition, memory, exclusive, directives);
   }
 
   /** Moves a run. A build moves by {@link #forBuild(Target, String)}, which also resizes it. */

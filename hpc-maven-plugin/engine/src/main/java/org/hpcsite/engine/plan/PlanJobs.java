@@ -44,13 +44,20 @@ public final class PlanJobs {
   private final SiteSession session;
   private final Console console;
   private final Jobs jobs;
+  private final boolean inStore;
   private final JavaRuntimes runtimes;
   private @Nullable Path engine;
 
   public PlanJobs(SiteSession session, Console console) {
+    this(session, session.store().jobs(), console);
+  }
+
+  /** Keeps the jobs in this folder. Unless that is the store's own, the store is only read. */
+  public PlanJobs(SiteSession session, Path jobsFolder, Console console) {
     this.session = session;
     this.console = console;
-    jobs = new Jobs(session.store().jobs(), console);
+    jobs = new Jobs(jobsFolder, console);
+    inStore = jobsFolder.equals(session.store().jobs());
     runtimes = new JavaRuntimes(session.javaHome(), session.work().runtimes());
   }
 
@@ -71,7 +78,9 @@ public final class PlanJobs {
       Scheduler scheduler,
       List<Job> after,
       Supplier<String> plan) {
-    openStore();
+    if (inStore) {
+      openStore();
+    }
     String script = script(description, allocation);
     Path folder = jobs.folder(description.id());
     boolean held =
@@ -122,6 +131,9 @@ public final class PlanJobs {
     Matcher warning = WARNING.matcher(allocation.request().directives().getOrDefault("signal", ""));
     boolean wantsWarning = warning.matches();
     List<String> body = new ArrayList<>();
+    if (!inStore) {
+      body.add("# This line keeps hpc:prune from the build " + description.key());
+    }
     if (wantsWarning) {
       body.add(
           "# Java cannot catch the warning signal, so this shell stays and leaves a note of it.");

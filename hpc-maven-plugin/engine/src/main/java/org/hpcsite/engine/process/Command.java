@@ -2,6 +2,7 @@ package org.hpcsite.engine.process;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,16 @@ public record Command(
     List<String> prefix =
         List.of("bash", "-c", "source \"$0\" && exec \"$@\"", script.toAbsolutePath().toString());
     return withWords(prefix).plus(words);
+  }
+
+  /**
+   * As {@link #afterSourcing}, with this command's variables set after the script, which may clear
+   * what it inherits.
+   */
+  public Command inEnvironment(Path script) {
+    List<String> env = new ArrayList<>(List.of("env"));
+    variables.forEach((name, value) -> env.add(name + "=" + value));
+    return new Command(env, folder, Map.of(), dropped, timeout).plus(words).afterSourcing(script);
   }
 
   /** Returns this command under the umask that a shared folder calls for, if this is one. */

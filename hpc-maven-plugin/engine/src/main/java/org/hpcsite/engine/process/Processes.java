@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -102,11 +103,16 @@ public final class Processes {
 
   /** Looks a program up on this process's PATH. */
   public static Optional<Path> find(String program) {
+    return find(program, System.getenv());
+  }
+
+  /** Looks a program up on the PATH among these variables. */
+  public static Optional<Path> find(String program, Map<String, String> environment) {
     Stream<Path> candidates =
         program.contains("/")
             ? Stream.of(Path.of(program))
             : Pattern.compile(":")
-                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .splitAsStream(environment.getOrDefault("PATH", ""))
                 .map(folder -> Path.of(folder, program));
     return candidates.filter(p -> Files.isExecutable(p) && !Files.isDirectory(p)).findFirst();
   }

@@ -2,6 +2,7 @@ package org.hpcsite.engine.prune;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,11 +22,14 @@ import org.hpcsite.store.Store;
 record OldTrees(Store store, Request request, int keep, Uses uses) {
   /** Returns the trees to remove, and tells {@code spared} of each that only a rule saves. */
   List<InstalledTree> choose(List<InstalledTree> installed, Consumer<String> spared) {
-    List<InstalledTree> selected =
-        installed.stream().filter(new TreeFilter(request)::accepts).toList();
+    TreeFilter filter = new TreeFilter(request);
     boolean named = isByName(request);
+    List<InstalledTree> candidates =
+        named
+            ? filter.oneVersion(installed, store, "tree")
+            : allButNewest(installed.stream().filter(filter::accepts).toList());
     List<InstalledTree> chosen = new ArrayList<>();
-    for (InstalledTree tree : named ? requireOneVersion(selected) : allButNewest(selected)) {
+    for (InstalledTree tree : candidates) {
       Optional<String> user = uses.of(tree);
       if (user.isPresent() && named) {
         throw new HpcException(
@@ -52,23 +56,6 @@ record OldTrees(Store store, Request request, int keep, Uses uses) {
     return request.selection().version() != null || request.selection().tag() != null;
   }
 
-  private List<InstalledTree> requireOneVersion(List<InstalledTree> selected) {
-    long versions =
-        selected.stream()
-            .map(tree -> List.of(tree.name().name(), tree.name().version()))
-            .distinct()
-            .count();
-    if (versions != 1) {
-      throw new HpcException(
-          versions == 0
-              ? store.root() + " has no such tree. mvn hpc:status lists those that it has."
-              : "That could mean any of "
-                  + selected.stream().map(InstalledTree::name).toList()
-                  + ". Choose with -Dhpc.name and -Dhpc.version.");
-    }
-    return selected;
-  }
-
   /** Counts each user's development builds apart, so that a busy colleague ages nobody's. */
   private List<InstalledTree> allButNewest(List<InstalledTree> trees) {
     Map<List<Object>, Integer> seen = new HashMap<>();
@@ -93,6 +80,9 @@ record OldTrees(Store store, Request request, int keep, Uses uses) {
   private static Object ownerOf(InstalledTree tree) {
     try {
       return Files.getOwner(tree.folder());
+    } catch (NoSuchFileException prunedMeanwhile) {
+      // In a series of its own, it ages no other tree.
+      return tree.key();
     } catch (IOException e) {
       throw HpcException.cannot("read " + tree.folder(), e);
     }

@@ -27,19 +27,23 @@ public final class PropertyValues {
 
   /** Splits a list at its commas and drops repeats. Null gives an empty list. */
   public static List<String> list(String property, @Nullable String value) {
+    return items(property, value).stream().distinct().toList();
+  }
+
+  private static List<String> items(String property, @Nullable String value) {
     if (value == null) {
       return List.of();
     }
-    List<String> items = Stream.of(value.split(",", -1)).map(String::strip).distinct().toList();
+    List<String> items = Stream.of(value.split(",", -1)).map(String::strip).toList();
     if (items.contains("")) {
       throw wrong(property, value, "one or more values with commas between them");
     }
     return items;
   }
 
-  /** Reads a list of whole numbers from 1 up. */
+  /** Reads a list of whole numbers from 1 up. Repeats stay, since two lists may go in pairs. */
   public static List<Integer> counts(String property, @Nullable String value) {
-    return list(property, value).stream().map(item -> count(property, item)).toList();
+    return items(property, value).stream().map(item -> count(property, item)).toList();
   }
 
   private static HpcException wrong(String property, String value, String expected) {

@@ -59,17 +59,26 @@ public final class SiteSession {
 
   /** Returns the same session with another store and account. */
   public SiteSession with(String root, @Nullable String account) {
+    return with(root, request.work(), account);
+  }
+
+  private SiteSession with(@Nullable String root, @Nullable String work, @Nullable String account) {
     Request other =
         new Request(
             request.folder(),
             request.site(),
             request.backends(),
             root,
-            request.work(),
+            work,
             account,
             request.selection(),
             request.waitForJobs());
     return new SiteSession(other, host, user);
+  }
+
+  /** Returns the same session with another work root. */
+  public SiteSession withWork(Path work) {
+    return with(request.root(), work.toString(), request.account());
   }
 
   public Request request() {

@@ -1,11 +1,14 @@
 package org.hpcsite.engine.run;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.request.PropertyValues;
 import org.hpcsite.problem.HpcException;
@@ -24,8 +27,6 @@ public record JobOptions(Map<String, String> given, Path home) {
 
   private static final List<String> NEED_A_SCHEDULER =
       List.of(
-          "hpc.nodes",
-          "hpc.gpus",
           "hpc.memory",
           "hpc.partition",
           "hpc.qos",
@@ -33,6 +34,13 @@ public record JobOptions(Map<String, String> given, Path home) {
           "hpc.exclusive",
           "hpc.mail",
           DIRECTIVES);
+
+  /** For each property, the option that it gives, and then any others that would displace that. */
+  private static final List<Map.Entry<String, List<String>>> OPTIONS =
+      List.of(
+          Map.entry("hpc.time", List.of("time")),
+          Map.entry("hpc.partition", List.of("partition")),
+          Map.entry("hpc.memory", JobRequest.MEMORY_OPTIONS));
 
   /** Returns what to ask of a site. With no count of ranks, each GPU or else each node gets one. */
   JobRequest request(Target target, String defaultName) {
@@ -59,16 +67,56 @@ public record JobOptions(Map<String, String> given, Path home) {
     request = value("hpc.qos").map(request::withQos).orElse(request);
     request = value("hpc.constraint").map(request::withConstraint).orElse(request);
     request = value("hpc.mail").map(request::withMail).orElse(request);
-    boolean exclusive =
-        PropertyValues.flag("hpc.exclusive", value("hpc.exclusive").orElse("false"));
-    return (exclusive ? request.exclusively() : request).withDirectives(directives());
+    return (flag("hpc.exclusive") ? request.exclusively() : request).withDirectives(directives());
   }
 
-  /** Returns those of the given properties that mean nothing at this site. */
-  public List<String> idleAt(Recipe site) {
-    return site.scheduler() == SchedulerKind.NONE
-        ? NEED_A_SCHEDULER.stream().filter(given::containsKey).toList()
-        : List.of();
+  /**
+   * Warns of the given properties that will have no effect on these backends of one site.
+   *
+   * @param needAScheduler those that do for this goal, beyond the ones that do for every goal
+   */
+  public void warnOfIdle(List<Target> targets, List<String> needAScheduler, Console console) {
+    Recipe site = targets.get(0).site();
+    if (site.scheduler() != SchedulerKind.NONE) {
+      targets.forEach(target -> warnOfOutranked(target, console));
+      return;
+    }
+    List<String> idle =
+        Stream.concat(needAScheduler.stream(), NEED_A_SCHEDULER.stream())
+            .filter(given::containsKey)
+            .toList();
+    if (!idle.isEmpty()) {
+      console.warn(
+          site.name()
+              + " has no scheduler, so this has no effect: -D"
+              + String.join(", -D", idle)
+              + ".");
+    }
+  }
+
+  private void warnOfOutranked(Target target, Console console) {
+    Map<String, String> said = new HashMap<>(target.backend().slurm().directives());
+    said.putAll(directives());
+    for (Map.Entry<String, List<String>> property : OPTIONS) {
+      for (String option : property.getValue()) {
+        boolean removed = SlurmOptions.REMOVED.equals(said.get(option));
+        boolean outranks =
+            removed ? option.equals(property.getValue().get(0)) : said.containsKey(option);
+        if (outranks && given.containsKey(property.getKey())) {
+          console.warn(
+              target.label()
+                  + ": -D"
+                  + property.getKey()
+                  + " has no effect, since "
+                  + (directives().containsKey(option)
+                      ? "-D" + DIRECTIVES
+                      : "the recipe's slurm.directives")
+                  + (removed ? " removes --" : " sets --")
+                  + option
+                  + ". Change it there.");
+        }
+      }
+    }
   }
 
   Optional<String> name() {
@@ -127,7 +175,11 @@ public record JobOptions(Map<String, String> given, Path home) {
     return Optional.ofNullable(given.get(property));
   }
 
-  private Optional<Integer> count(String property) {
+  public boolean flag(String property) {
+    return PropertyValues.flag(property, value(property).orElse("false"));
+  }
+
+  public Optional<Integer> count(String property) {
     return value(property).map(text -> PropertyValues.count(property, text));
   }
 

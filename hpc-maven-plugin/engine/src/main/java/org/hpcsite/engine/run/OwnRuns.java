@@ -25,8 +25,9 @@ import org.hpcsite.problem.HpcException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This user's runs against one store. Each lies where it ran, and a link in the user's own folder
- * lets {@code hpc:status} and {@code hpc:cancel} find it from anywhere.
+ * This user's runs against one store, and the jobs of studies if the user can only read it. Each
+ * lies where it ran, and a link in the user's own folder lets {@code hpc:status} and {@code
+ * hpc:cancel} find it from anywhere.
  */
 public record OwnRuns(SiteSession session) {
   private static final int ENDED_SHOWN = 5;
@@ -34,28 +35,54 @@ public record OwnRuns(SiteSession session) {
   /** Longer than any queue and time limit together. */
   private static final Duration LINK_LIFE = Duration.ofDays(90);
 
-  void add(RunFolder run) {
+  /** Returns the folder that holds the folders of the jobs run in a directory. */
+  public static Path folderIn(Path directory) {
+    return directory.resolve("hpc-runs");
+  }
+
+  /**
+   * Makes that folder, hidden from git, and returns it.
+   *
+   * @param otherwise ends the advice to a user who cannot write there
+   */
+  public static Path open(Path directory, String otherwise) {
+    Path parent = folderIn(directory);
+    if (!Files.isWritable(Files.exists(parent) ? parent : directory)) {
+      throw new HpcException(
+          "A run keeps its log in "
+              + parent
+              + ", where you cannot write. Run this from a folder of your own"
+              + " that the compute nodes can see"
+              + otherwise);
+    }
+    if (!Files.exists(parent)) {
+      AtomicFiles.write(parent.resolve(".gitignore"), "*\n");
+    }
+    return parent;
+  }
+
+  /** Makes a job's folder known, and forgets those that are long over or deleted. */
+  public void add(Path job) {
     Instant oldest = Instant.now().minus(LINK_LIFE);
     for (Path link : Folders.list(session.ownJobs())) {
       // The time of a folder that was deleted reads as 1970.
       if (Files.isSymbolicLink(link)
+          && !AtomicFiles.isDraft(link)
           && Instant.ofEpochMilli(link.toFile().lastModified()).isBefore(oldest)) {
         Folders.delete(link);
       }
     }
-    AtomicFiles.link(session.ownJobs().resolve(run.id()), run.path());
+    AtomicFiles.link(session.ownJobs().resolve(String.valueOf(job.getFileName())), job);
   }
 
-  /** Lists the active runs and the last few that have ended, with what those used. */
+  /** Lists the active jobs and the last few runs that have ended, with what those used. */
   public void show(Console console) {
     TreeFilter filter = new TreeFilter(session.request());
     List<JobStatus> all =
         new Jobs(session.ownJobs(), console)
             .list().stream()
-                .filter(
-                    run ->
-                        run.job().description().kind().equals(RunPlan.KIND)
-                            && filter.accepts(run.job().description()))
+                .filter(run -> run.isActive() || isRun(run.job()))
+                .filter(run -> filter.accepts(run.job().description()))
                 .toList();
     List<JobStatus> ended = all.stream().filter(run -> !run.isActive()).toList();
     List<JobStatus> recent = ended.subList(Math.max(0, ended.size() - ENDED_SHOWN), ended.size());
@@ -83,11 +110,17 @@ public record OwnRuns(SiteSession session) {
             + job.description().tree()
             + ") "
             + run.outcome().map(Runs::summary).orElseGet(() -> "is " + run.summary()));
-    console.info("    " + Shell.join(folder.facts().command()));
+    if (isRun(job)) {
+      console.info("    " + Shell.join(folder.facts().command()));
+    }
     if (!run.isActive()) {
       Usage.describe(folder, account).ifPresent(used -> console.info("    " + used));
     }
     console.info("    Log: " + folder.log());
+  }
+
+  private static boolean isRun(Job job) {
+    return job.description().kind().equals(RunPlan.KIND);
   }
 
   /** One call for each cluster covers all jobs. */

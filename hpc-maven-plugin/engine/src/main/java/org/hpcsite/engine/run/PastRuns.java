@@ -16,7 +16,7 @@ public final class PastRuns {
   /** Returns a test of whether a file was last written while a run of this folder went on. */
   public static Predicate<Path> wrote(Path directory) {
     List<Span> spans = new ArrayList<>();
-    for (Path folder : Folders.list(directory.resolve(RunFolder.PARENT))) {
+    for (Path folder : Folders.list(OwnRuns.folderIn(directory))) {
       Path seconds = new RunFolder(folder).seconds();
       if (Files.isReadable(seconds)) {
         long end = seconds.toFile().lastModified();

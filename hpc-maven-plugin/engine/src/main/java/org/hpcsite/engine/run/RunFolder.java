@@ -12,7 +12,6 @@ import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.Cost;
 import org.hpcsite.engine.scheduler.Attempt;
 import org.hpcsite.engine.tracking.JobResult;
-import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.files.VersionedFile;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of one run. They lie where it runs, so it needs no write access to the store. */
 record RunFolder(Path path) {
-  /** The folder of all runs of one directory. */
-  static final String PARENT = "hpc-runs";
 
   /**
    * What a later shell needs in order to report on the run.
@@ -42,7 +39,7 @@ record RunFolder(Path path) {
    */
   static RunFolder next(RunPlan plan, String request, Predicate<String> isActive) {
     String stem = plan.options().name() + "-" + Sha256.of(request).substring(0, 8) + "-";
-    Path parent = parentFor(plan.directory());
+    Path parent = OwnRuns.open(plan.directory(), ", or name one with -Dhpc.directory.");
     int latest =
         Folders.list(parent).stream()
             .map(folder -> String.valueOf(folder.getFileName()))
@@ -52,21 +49,6 @@ record RunFolder(Path path) {
             .orElse(0);
     return new RunFolder(
         parent.resolve(stem + (latest > 0 && isActive.test(stem + latest) ? latest : latest + 1)));
-  }
-
-  private static Path parentFor(Path directory) {
-    Path parent = directory.resolve(PARENT);
-    if (!Files.isWritable(Files.exists(parent) ? parent : directory)) {
-      throw new HpcException(
-          "A run keeps its log in "
-              + parent
-              + ", where you cannot write. Run this from a folder of your own"
-              + " that the compute nodes can see, or name one with -Dhpc.directory.");
-    }
-    if (!Files.exists(parent)) {
-      AtomicFiles.write(parent.resolve(".gitignore"), "*\n");
-    }
-    return parent;
   }
 
   String id() {

@@ -31,14 +31,7 @@ public final class Runs {
   public static void run(SiteSession session, Map<String, String> properties, Console console) {
     RunOptions options = RunOptions.of(properties, session.request(), session.user());
     session.refuseForgottenSite();
-    List<String> idle = options.job().idleAt(session.recipe());
-    if (!idle.isEmpty()) {
-      console.warn(
-          session.recipe().name()
-              + " has no scheduler, so this has no effect: -D"
-              + String.join(", -D", idle)
-              + ".");
-    }
+    options.job().warnOfIdle(session.targets(), List.of("hpc.nodes", "hpc.gpus"), console);
     // Every backend is checked before the first one queues.
     List<RunPlan> plans =
         session.targets().stream()
@@ -73,7 +66,7 @@ public final class Runs {
   }
 
   private static void submit(SiteSession session, List<RunPlan> plans, Console console) {
-    Jobs jobs = new Jobs(plans.get(0).directory().resolve(RunFolder.PARENT), console);
+    Jobs jobs = new Jobs(OwnRuns.folderIn(plans.get(0).directory()), console);
     OwnRuns own = new OwnRuns(session);
     List<Job> submitted = plans.stream().map(plan -> submit(plan, jobs, own)).toList();
     if (!session.request().waitForJobs()) {
@@ -110,7 +103,7 @@ public final class Runs {
         () -> {
           AtomicFiles.write(jobs.script(folder.id()), script.job(folder));
           folder.describe(plan);
-          own.add(folder);
+          own.add(folder.path());
         });
   }
 
@@ -127,15 +120,7 @@ public final class Runs {
     if (remedy.isEmpty() && outcome.result() == null) {
       return outcome.labelled();
     }
-    return job.description().label()
-        + ": "
-        + job.title()
-        + " "
-        + summary(outcome)
-        + "."
-        + remedy
-        + "\nLog: "
-        + job.log();
+    return job.subject() + " " + summary(outcome) + "." + remedy + "\nLog: " + job.log();
   }
 
   /** Returns a few words, with the exit status if the command ended by itself. */

@@ -1,6 +1,5 @@
 package org.hpcsite.engine.slurm;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -43,11 +42,7 @@ final class SlurmClient {
   }
 
   Optional<Path> find(String program) {
-    return Pattern.compile(":")
-        .splitAsStream(variable("PATH").orElse(""))
-        .map(folder -> Path.of(folder, program).toAbsolutePath())
-        .filter(path -> Files.isExecutable(path) && !Files.isDirectory(path))
-        .findFirst();
+    return Processes.find(program, environment).map(Path::toAbsolutePath);
   }
 
   /** Returns a command that sees the whole environment, as a step of the held allocation must. */

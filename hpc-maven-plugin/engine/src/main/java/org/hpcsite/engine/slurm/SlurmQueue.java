@@ -19,6 +19,8 @@ public final class SlurmQueue {
   private static final Pattern PASSING =
       Pattern.compile("Required node not available|Requested node configuration is not available");
 
+  private static final Pattern SILENT = Pattern.compile("Unable to contact|Socket timed out");
+
   private SlurmQueue() {}
 
   /** Returns the script that each queued or running batch job was submitted from, by job id. */
@@ -47,10 +49,21 @@ public final class SlurmQueue {
     return (int) rows.stream().filter(row -> row.startsWith("job ")).count();
   }
 
-  /** Returns why Slurm would refuse a script, if it is certain to. Nothing is queued. */
+  /**
+   * Returns why Slurm would refuse a script, if it is certain to. Nothing is queued.
+   *
+   * @throws HpcException if Slurm cannot be asked
+   */
   public static Optional<String> refusal(String script) {
-    Completion sbatch = new SlurmClient(System.getenv()).tryOut(script);
+    return refusal(new SlurmClient(System.getenv()), script);
+  }
+
+  static Optional<String> refusal(SlurmClient client, String script) {
+    Completion sbatch = client.tryOut(script);
     String complaint = SlurmClient.complaint(sbatch);
+    if (client.find("sbatch").isEmpty() || sbatch.timedOut() || SILENT.matcher(complaint).find()) {
+      throw unanswered("whether it would take the jobs", sbatch);
+    }
     return sbatch.succeeded() || PASSING.matcher(complaint).find()
         ? Optional.empty()
         : Optional.of(complaint.replace('\n', ' '));
@@ -63,11 +76,17 @@ public final class SlurmQueue {
                 "squeue",
                 Stream.concat(Stream.of("--noheader", "--all"), Stream.of(options)).toList());
     if (!squeue.succeeded()) {
-      throw new HpcException(
-          "Slurm did not say which jobs it has ("
-              + SlurmClient.complaint(squeue)
-              + "). Try again later, on one of the site's login nodes.");
+      throw unanswered("which jobs it has", squeue);
     }
     return squeue.out().lines().toList();
+  }
+
+  private static HpcException unanswered(String question, Completion attempt) {
+    return new HpcException(
+        "Slurm did not say "
+            + question
+            + " ("
+            + SlurmClient.complaint(attempt)
+            + "). Try again later, on one of the site's login nodes.");
   }
 }

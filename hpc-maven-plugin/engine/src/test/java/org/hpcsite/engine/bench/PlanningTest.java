@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.problem.HpcException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,20 @@ class PlanningTest {
         .contains("no rung of ranks=4");
     assertThat(rungs(plan("ranks: [1, 8]", "ranks=4", "nodes=2")))
         .containsExactly("np=4 nodes=2 threads=1");
+  }
+
+  @Test
+  void ranksAndNodesGoInPairsEvenWhereACountRepeats() {
+    assertThat(rungs(plan("ranks: 1", "ranks=4,4,8", "nodes=1,2,2")))
+        .containsExactly(
+            "np=4 nodes=1 threads=1", "np=4 nodes=2 threads=1", "np=8 nodes=2 threads=1");
+  }
+
+  @Test
+  void aResultsPlacementIsWhatSlurmIsToldHoweverThatWasSaid() {
+    book.site += "\nslurm: {constraint: ib, directives: {partition: rome}}";
+    assertThat(plan("ranks: 1", "directives=--exclusive --constraint=false").sizing().placement())
+        .isEqualTo(Map.of("partition", "rome", "exclusive", "true"));
   }
 
   @Test

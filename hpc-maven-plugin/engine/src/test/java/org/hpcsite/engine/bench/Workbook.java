@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.hpcsite.engine.install.TinyInstalls;
+import org.hpcsite.engine.run.JobOptions;
 import org.hpcsite.engine.tracking.JobResult;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.project.Project;
@@ -45,7 +46,7 @@ final class Workbook {
     Stream.of(properties)
         .map(text -> text.split("=", 2))
         .forEach(pair -> given.put("hpc." + pair[0], pair[1]));
-    BenchOptions options = BenchOptions.of(given, base);
+    BenchOptions options = BenchOptions.of(new JobOptions(given, base));
     return new Series(
         Studies.named(Project.read(base.resolve("hpc.yaml")), options),
         new Subject(target, "heat-1-cpu", key, base.resolve("tree").toString()),

@@ -7,7 +7,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.engine.request.Request;
+import org.hpcsite.engine.request.Selection;
+import org.hpcsite.engine.request.SiteSession;
+import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.engine.scheduler.DirectScheduler;
 import org.hpcsite.engine.tracking.JobDescription;
 import org.hpcsite.engine.tracking.JobStatus;
@@ -45,21 +50,37 @@ class CancellationTest {
     Jobs jobs = new Jobs(store.jobs(), console);
     for (String backend : List.of("cpu", "a100")) {
       jobs.submit(
-          new JobDescription(backend, "install", "heat-1-" + backend, "key", "local", backend),
+          new JobDescription(backend, "install", "heat-1-" + backend, "key", "snellius", backend),
           new DirectScheduler(),
           List.of(),
-          () -> AtomicFiles.write(jobs.script(backend), "sleep 60"));
+          () -> AtomicFiles.write(jobs.script(backend), "sleep 600"));
     }
 
-    Cancellation.run(store, new JobChoice("local", List.of("a100"), null, null), console);
+    Cancellation.run(session(root), List.of("0"), console);
+    assertThat(said.toString(UTF_8)).contains("warning: You have no active job 0 in");
+
+    Cancellation.run(session(root, "a100"), List.of(), console);
     assertThat(said.toString(UTF_8))
         .contains("(heat-1-cpu) is left alone", "(heat-1-a100) was cancelled");
     assertThat(jobs.active("cpu")).isPresent();
 
-    JobChoice all = new JobChoice(null, List.of(), null, null);
-    Cancellation.run(store, all, console);
+    Cancellation.run(session(root), List.of(), console);
     assertThat(jobs.list()).noneMatch(JobStatus::isActive);
-    Cancellation.run(store, all, console);
+    Cancellation.run(session(root), List.of(), console);
     assertThat(said.toString(UTF_8)).endsWith("Nothing to cancel in " + root + ".\n");
+  }
+
+  private static SiteSession session(Path root, String... backends) {
+    Request request =
+        new Request(
+            root,
+            "snellius",
+            List.of(backends),
+            root.toString(),
+            null,
+            null,
+            Selection.WORKING_FOLDER,
+            true);
+    return new SiteSession(request, null, UserFolders.of(Map.of("HOME", root.toString())));
   }
 }

@@ -8,6 +8,7 @@ import static org.hpcsite.engine.job.TestSites.directives;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.site.Target;
@@ -27,7 +28,7 @@ class AllocationTest {
   void everyBrokenRuleIsListedAtOnce() {
     Target target = Recipes.builtIn("snellius").target("h100");
     JobRequest request =
-        JobRequest.forRun(target, 2, 100).withNodes(3).withGpus(0).withTime(WallTime.parse("6d"));
+        JobRequest.of(target, "run-h100", 2, 100, WallTime.parse("6d")).withNodes(3).withGpus(0);
     assertThatThrownBy(() -> Allocation.of(target, request))
         .isInstanceOf(HpcException.class)
         .hasMessageStartingWith("snellius/h100: the job run-h100 cannot be queued:")
@@ -42,7 +43,7 @@ class AllocationTest {
   @Test
   void aRequestAtEveryLimitPasses() {
     Allocation full =
-        Allocation.of(h100, JobRequest.forRun(h100, 4, 16).withTime(WallTime.parse("120h")));
+        Allocation.of(h100, JobRequest.of(h100, "run", 4, 16, WallTime.parse("120h")));
     assertThat(full.nodes()).isOne();
     assertThat(full.gpusPerNode()).isEqualTo(4);
   }
@@ -51,9 +52,7 @@ class AllocationTest {
   void tooLongATimeNamesThePartitionsThatAllowIt() {
     Target ruche = builtIn("ruche", "cpu");
     assertThatThrownBy(
-            () ->
-                Allocation.of(
-                    ruche, JobRequest.forRun(ruche, 1, 1).withTime(WallTime.parse("61m"))))
+            () -> Allocation.of(ruche, JobRequest.of(ruche, "run", 1, 1, WallTime.parse("61m"))))
         .hasMessageEndingWith("or use cpu_med or cpu_long.");
   }
 
@@ -134,9 +133,7 @@ class AllocationTest {
     assertThat(units(h100, JobRequest.forRun(h100, 1, 17))).isEqualTo(2 * 192);
     assertThat(units(h100, JobRequest.forRun(h100, 5, 1))).isEqualTo(8 * 192);
     Target a100 = builtIn("snellius", "a100");
-    assertThat(
-            Allocation.of(a100, JobRequest.forRun(a100, 4, 1).withTime(WallTime.parse("150m")))
-                .cost())
+    assertThat(Allocation.of(a100, JobRequest.of(a100, "run", 4, 1, WallTime.parse("150m"))).cost())
         .hasToString("at most 1280 billing units (10 GPU-hours)");
     Target ruche = builtIn("ruche", "cpu");
     assertThat(Allocation.of(ruche, JobRequest.forBuild(ruche)).cost())
@@ -144,6 +141,6 @@ class AllocationTest {
   }
 
   private static Double units(Target target, JobRequest request) {
-    return Allocation.of(target, request.withTime(WallTime.parse("1h"))).cost().units();
+    return Allocation.of(target, request.withDirectives(Map.of("time", "1h"))).cost().units();
   }
 }

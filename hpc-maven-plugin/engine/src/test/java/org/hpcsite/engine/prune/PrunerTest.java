@@ -35,6 +35,7 @@ import org.hpcsite.engine.tracking.JobDescription;
 import org.hpcsite.engine.tracking.Jobs;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
+import org.hpcsite.site.Recipes;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.Store;
@@ -112,6 +113,16 @@ class PrunerTest {
     assertThat(Folders.files(store.root())).noneMatch(file -> file.contains("dev-a"));
     assertThat(prune(null, true)).contains("Nothing to remove");
     assertThatThrownBy(() -> prune("9", true)).hasMessageContaining("no such tree");
+  }
+
+  @Test
+  void aTreeThatAnotherShellHasJustPrunedAgesNoOther() {
+    List<InstalledTree> trees = List.of(tiny.install("1-dev-a"), tiny.install("1-dev-b"));
+    Folders.delete(trees.get(1).folder());
+    Request all =
+        new Request(base, null, List.of(), null, null, null, Selection.WORKING_FOLDER, true);
+    Uses uses = new Uses(List.of(), Recipes.builtIn("local"));
+    assertThat(new OldTrees(store, all, 1, uses).choose(trees, spared -> {})).isEmpty();
   }
 
   @Test

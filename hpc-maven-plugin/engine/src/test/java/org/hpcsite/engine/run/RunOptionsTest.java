@@ -1,23 +1,29 @@
 package org.hpcsite.engine.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.process.Command;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.request.Request;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.UserFolders;
+import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.site.Target;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,6 +91,33 @@ class RunOptionsTest {
     assertThatThrownBy(() -> allocation("snellius", "cpu", property))
         .isInstanceOf(HpcException.class)
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+mem-per-cpu: 2G | memory=8G | -Dhpc.memory has no effect, since the recipe's slurm.directives sets --mem-per-cpu
+mem: null | memory=8G | removes --mem
+time: 5 | time=2h | -Dhpc.time has no effect
+partition: rome | partition=genoa | -Dhpc.partition has no effect
+mem-per-cpu: null | memory=8G |
+time: 5 | memory=8G |
+""")
+  void aPropertyThatADirectiveOutranksIsPointedOut(
+      String directive, String property, String warning, @TempDir Path folder) {
+    AtomicFiles.write(
+        folder.resolve("snellius.yaml"), "format: 1\nslurm: {directives: {" + directive + "}}");
+    Target target = Recipes.load("snellius", folder, folder, null).target("cpu");
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    options(property)
+        .job()
+        .warnOfIdle(
+            List.of(target), List.of(), Console.printingTo(new PrintStream(said, true, UTF_8)));
+    assertThat(said.toString(UTF_8).lines())
+        .hasSize(warning == null ? 0 : 1)
+        .allMatch(line -> line.contains(warning));
   }
 
   @Test

@@ -191,9 +191,43 @@ class RunsTest {
         """);
     SiteSession session = session(true, new Selection(null, 1, null, "1.0"));
 
-    assertThatThrownBy(() -> Benchmark.run(session, Map.of(), console))
+    assertThatThrownBy(
+            () -> Benchmark.run(session, Map.of("hpc.time", "1m", "hpc.qos", "debug"), console))
         .hasMessageContainingAll("nothing was queued", "Did you mean tiny?");
-    assertThat(said()).contains("tiny-1.0-cpu is not certified");
+    assertThat(said())
+        .contains("tiny-1.0-cpu is not certified", "no effect: -Dhpc.time, -Dhpc.qos");
+  }
+
+  @Test
+  void aStudysJobThatEndsWhileTheSameCommandPlansIsNotQueuedAgain() {
+    AtomicFiles.write(
+        folder.resolve("hpc.yaml"),
+        """
+        format: 1
+        name: tiny
+        packages: [{name: tiny, builder: script}]
+        studies: [{name: rod, command: [tiny], ranks: 1, repeats: 1, timed: wall}]
+        """);
+    Path result = folder.resolve("results/rod/local-cpu/np1-nodes1-threads1-repeat1.json");
+    SiteSession session = session(true, new Selection(null, 1, null, "1.0"));
+    // The warning of a damaged job comes just as the jobs are listed, and the result appears then.
+    AtomicFiles.write(session.store().jobs().resolve("bench-damaged/job.json"), "");
+    Console racing =
+        new Console() {
+          @Override
+          public void info(String message) {}
+
+          @Override
+          public void warn(String message) {
+            AtomicFiles.write(result, "the job's last result");
+          }
+        };
+    try {
+      assertThatThrownBy(() -> Benchmark.run(session, Map.of("hpc.dryRun", "true"), racing))
+          .hasMessageContaining(result + " is not a usable study result");
+    } finally {
+      Folders.delete(session.store().jobs().resolve("bench-damaged"));
+    }
   }
 
   @Test
