@@ -45,7 +45,9 @@ class BenchIT {
   }
 
   @BeforeEach
-  void startAfresh() {
+  void startAfresh() throws InterruptedException {
+    // Maven returns once a job has written a good result, which is before Slurm has ended it.
+    eventually(() -> queue().isEmpty());
     AtomicFiles.write(sample, "100\n");
     user.configure("marcc", "");
     Folders.delete(base.resolve("gates"));
@@ -109,13 +111,14 @@ class BenchIT {
     study(
         "hang",
         "ranks: 2, repeats: 1, heartbeat: {within: 8s}, variants: {killed: {arguments: [--lose-a-rank]}, whole: {}}");
-    // srun would end the survivor itself. This launcher leaves it in its collective.
+    // srun would end the survivor itself. This launcher leaves it in its collective. Rank 1 beats
+    // for as long as it lives, so a slow start is no silence.
     user.configure(
         "marcc",
         """
         launcher:
           command: [mpirun, --enable-recovery, -n, "{ranks}"]
-          wrapper: [bash, -c, '"$@"; exit $?', rank]
+          wrapper: [bash, -c, 'while ((OMPI_COMM_WORLD_RANK)) && kill -0 $$ 2>&-; do echo beat; sleep 0.5; done & "$@"; exit $?', rank]
         """);
     bench().refused().said("killed np=2", "hung on compute", "no heartbeat", "A rank was killed");
     assertThat(results("hang"))
@@ -128,7 +131,8 @@ class BenchIT {
   void aPreemptedJobWarnsItsRanksAndRerunsOnlyTheRungThatWasCutOff() throws Exception {
     study("scavenged", "ranks: [1, 2], repeats: 1, warning: {signal: USR1}");
     replica.control("set", "SlurmctldParameters=preempt_send_user_signal");
-    replica.output("scontrol", "update", "PartitionName=scavenger", "GraceTime=3");
+    // Slurm's SIGTERM follows this long after the warning, which must reach the ranks first.
+    replica.output("scontrol", "update", "PartitionName=scavenger", "GraceTime=10");
     Path gate = closeGate("2-on-1");
     Path output = base.resolve("scavenged.log");
     Process maven = start(output, "-Dhpc.partition=scavenger");
@@ -182,6 +186,7 @@ class BenchIT {
             + variants
             + "}");
     Path calls = base.resolve("calls");
+    Path output = base.resolve("many.log");
     String path = user.environment.get("PATH");
     for (String program : List.of("squeue", "sacct", "scontrol")) {
       Path wrapper = base.resolve("counting").resolve(program);
@@ -189,7 +194,9 @@ class BenchIT {
           wrapper,
           "#!/bin/bash\necho "
               + program
-              + " >>"
+              + " $(grep -c ' is queued ' "
+              + Shell.quote(output)
+              + ") >>"
               + Shell.quote(calls)
               + "\nPATH="
               + Shell.quote(path)
@@ -198,7 +205,6 @@ class BenchIT {
               + " \"$@\"\n");
       assertThat(wrapper.toFile().setExecutable(true)).isTrue();
     }
-    Path output = base.resolve("many.log");
     user.environment.put("PATH", base.resolve("counting") + ":" + path);
     user.configure("marcc", "slurm: {directives: {begin: now+1day}}\n");
     Process maven = start(output);
@@ -207,8 +213,11 @@ class BenchIT {
       eventually(
           () -> Sandbox.read(output).split(" is queued ", -1).length > 42 || !maven.isAlive());
       assertThat(output).content().contains("1000 runs", "42 jobs");
-      // One more may be under way by now.
-      assertThat(Sandbox.read(calls).lines()).containsOnly("squeue").hasSizeLessThanOrEqualTo(3);
+      // Each call noted how many jobs had been shown. One may look for the jobs of earlier studies.
+      assertThat(Sandbox.read(calls).lines())
+          .allMatch(call -> call.startsWith("squeue "))
+          .filteredOn(call -> Integer.parseInt(call.substring("squeue ".length())) < 42)
+          .hasSizeBetween(1, 2);
     } finally {
       maven.destroy();
       replica.output("scancel", "--name=bench-many");
