@@ -155,6 +155,16 @@ class VoxelAccuracyTest {
         .hasMessageContaining("unbounded");
   }
 
+  @Test
+  void noBoundaryOrWallsIsRefusedAndNotTakenForOneOfThem() {
+    Size size = new Size(4, 4, 4);
+
+    assertThatThrownBy(() -> Geometry.voxels(size, (x, y, z) -> true, null, Walls.CUBES))
+        .hasMessage("boundary");
+    assertThatThrownBy(() -> Geometry.voxels(size, (x, y, z) -> true, Boundary.PERIODIC, null))
+        .hasMessage("walls");
+  }
+
   static Stream<Geometry.Pores> contrasts() {
     Geometry.Pores rock = Rocks.blobs(11, 0.2);
     return Stream.of(

@@ -64,6 +64,11 @@ public final class Main {
         chosen.commandSpec().commandLine().usage(err);
         return MISUSED;
       }
+      // A PrintWriter keeps a full disk to itself.
+      if (out.checkError()) {
+        throw new PercolaException(
+            "Cannot write to standard output: its disk is full, or its reader has gone. Send it elsewhere.");
+      }
       return 0;
     } catch (ParameterException e) {
       if (first) {

@@ -2,6 +2,7 @@ package org.hpcsite.percola.geometry;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.hpcsite.percola.comm.Communicator;
 import org.hpcsite.percola.grid.Box;
@@ -23,9 +24,9 @@ public final class Scan implements Medium {
 
   public Scan(Voxels voxels, Boundary boundary, Walls walls) {
     this.voxels = voxels;
-    this.boundary = boundary;
+    this.boundary = Objects.requireNonNull(boundary, "boundary");
     size = voxels.size();
-    drag = new int[] {2, walls == Walls.CUBES ? 2 : 1, 1};
+    drag = new int[] {2, Objects.requireNonNull(walls, "walls") == Walls.CUBES ? 2 : 1, 1};
   }
 
   @Override

@@ -16,7 +16,10 @@ record FlatStack(
     Bytes bytes, String kind, long offset, Size size, Encoding encoding, boolean isTransposed)
     implements Stack {
   FlatStack {
-    Faults.requirePlaneFits(bytes.file(), isTransposed ? size.nz() : size.nx(), size.ny());
+    Faults.requirePlaneFits(bytes.file(), size.nx(), size.ny());
+    if (isTransposed) {
+      Faults.requirePlaneFits(bytes.file(), size.nz(), size.ny());
+    }
   }
 
   @Override

@@ -83,7 +83,7 @@ final class Pages implements Closeable {
         || palette.getPixelSize() >= Byte.SIZE) {
       return stored;
     }
-    int[] levels = band(stored, 0);
+    int[] levels = stored.getSamples(0, 0, stored.getWidth(), stored.getHeight(), 0, (int[]) null);
     for (int i = 0; i < levels.length; i++) {
       int colour = palette.getRGB(levels[i]) & 0xffffff;
       levels[i] = colour & 0xff;
@@ -100,7 +100,7 @@ final class Pages implements Closeable {
 
   // Paint programs save grey as three equal colours, often with an opacity after them.
   private Stack.Plane greyOf(Raster raster) {
-    int[] grey = band(raster, 0);
+    double[] grey = band(raster, 0);
     if (raster.getNumBands() > 2
         && !(Arrays.equals(grey, band(raster, 1)) && Arrays.equals(grey, band(raster, 2)))) {
       throw Faults.in(file, "it is in colour. Save it with one grey value or label a voxel.");
@@ -108,8 +108,8 @@ final class Pages implements Closeable {
     return i -> grey[i];
   }
 
-  private static int[] band(Raster raster, int band) {
-    return raster.getSamples(0, 0, raster.getWidth(), raster.getHeight(), band, (int[]) null);
+  private static double[] band(Raster raster, int band) {
+    return raster.getSamples(0, 0, raster.getWidth(), raster.getHeight(), band, (double[]) null);
   }
 
   @Override

@@ -6,6 +6,8 @@ import java.util.OptionalDouble;
 /**
  * The result for flow along one axis. Permeabilities are in cells². Every value is the same, bit
  * for bit, on every rank and for any number of ranks and threads.
+ *
+ * <p>A later release may add methods, so do not implement it.
  */
 public interface Permeability {
   Axis axis();

@@ -8,11 +8,13 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.hpcsite.percola.Geometry;
 import org.hpcsite.percola.Percola;
 import org.hpcsite.percola.Run;
@@ -132,6 +134,35 @@ class MainTest {
     assertThat(ended.status()).isEqualTo(status);
     assertThat(ended.err()).startsWith("percola: ").contains(expected).doesNotContain("\tat ");
     assertThat(ended.out()).isEmpty();
+  }
+
+  @Test
+  void aResultThatCannotBePrintedIsAFailure() throws IOException {
+    StringWriter err = new StringWriter();
+    try (PrintWriter full = new PrintWriter("/dev/full", StandardCharsets.UTF_8)) {
+      String[] line =
+          "permeability --lattice sc --solid-fraction 0.3 --grid 8 --json -".split(" ", -1);
+      assertThat(Main.run(line, full, new PrintWriter(err))).isOne();
+    }
+    assertThat(err.toString()).contains("percola: Cannot write to standard output");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "permeability, --voxel-size --axis --tolerance --max-iterations --threads --in-process-ranks --json --fields --picture",
+    "decompose, --ranks --porosity --all-blocks"
+  })
+  void aCommandKeepsEveryOptionThatAReleaseHad(String command, String own) {
+    String ofSamples =
+        "--case --lattice --solid-fraction --spheres --grid --image --size --type --byte-order --pore"
+            + " --threshold --crop --boundary --walls --help ";
+
+    assertThat(
+            Pattern.compile("(?m)^  (?:-h,|   ) (--[a-z-]+)")
+                .matcher(percola(command + " --help").out())
+                .results()
+                .map(option -> option.group(1)))
+        .containsExactlyInAnyOrder((ofSamples + own).split(" ", -1));
   }
 
   @Test

@@ -101,6 +101,7 @@ class ImageFileTest {
     assertIsTheScan(image("values/one-and-two.npy").withPore(1));
     assertIsTheScan(image("values/labels.npy").withPore(0, 2));
     assertIsTheScan(image("values/tenths.npy").withPore(0.1));
+    assertIsTheScan(image("values/tenths-rgb.tif").withThreshold(0.5));
     assertIsTheScan(image("values/grey.npy").withThreshold(3000));
     assertIsTheScan(image("values/grey-little.raw").withThreshold(2000));
     assertIsTheScan(

@@ -147,6 +147,14 @@ class ImagePropertiesTest {
     assertThat(refusal(npy(2, "1".repeat(200) + "x", voxels(0)))).contains("gives no shape");
   }
 
+  @Example
+  void aSliceOfOverTwoToThe31VoxelsIsRefusedInFortranOrderToo() {
+    String header = new String(npy(2, "50000, 50000", voxels(0)), ISO_8859_1);
+
+    assertThat(refusal(header.replace("False", "True ").getBytes(ISO_8859_1)))
+        .contains("a slice must have fewer voxels", "50000x50000");
+  }
+
   /** Returns a TIFF of directories that each hold one tag of 32-bit values. */
   private static byte[] tiff(
       int directories, int tag, int count, IntUnaryOperator value, int link) {

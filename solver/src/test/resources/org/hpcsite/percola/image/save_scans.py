@@ -93,6 +93,7 @@ np.save("values/one-and-two", solid + 1)
 np.save("values/tenths", np.where(solid, 0.7, 0.1).astype("f4"))
 np.save("values/inverse", 1 - solid)
 np.save("values/plane", solid[0])
+tifffile.imwrite("values/tenths-rgb.tif", np.stack([np.load("values/tenths.npy")] * 3, -1), photometric="rgb")
 for code in "i1", "i2", "i4":
     tifffile.imwrite(f"values/{code}.tif", np.where(solid, 100, -100).astype(code))
 tifffile.imwrite("values/u4.tif", np.where(solid, 4e9, 7).astype("u4"))
