@@ -46,7 +46,15 @@ public record Link(Kind kind, int from, int to, double microseconds, double giga
         Kind.valueOf(fields.get(0)),
         Integer.parseInt(fields.get(1)),
         Integer.parseInt(fields.get(2)),
-        Double.parseDouble(fields.get(3)),
-        Double.parseDouble(fields.get(4)));
+        finite(fields.get(3)),
+        finite(fields.get(4)));
+  }
+
+  private static double finite(String text) {
+    double figure = Double.parseDouble(text);
+    if (!Double.isFinite(figure)) {
+      throw new NumberFormatException(text);
+    }
+    return figure;
   }
 }

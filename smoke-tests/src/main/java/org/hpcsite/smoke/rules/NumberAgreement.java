@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hpcsite.project.smoke.NumbersRule;
 import org.hpcsite.project.smoke.Tolerance;
@@ -46,8 +47,14 @@ public final class NumberAgreement {
   /** Requires each number of the run with fewer ranks in the other, and no more of its label. */
   static Finding acrossRanks(NumbersRule rule, Run reference, Run run) {
     String there = "np=" + reference.ranks();
+    Predicate<String> lacks = name -> !run.values().containsKey(name);
+    // Only the end of a long output is kept, and lines of the run's own move where that starts.
+    boolean startsLater = names(run).count() == MOST_KEPT && !names(reference).allMatch(lacks);
     Optional<String> missing =
-        names(reference).filter(name -> !run.values().containsKey(name)).findFirst();
+        names(reference)
+            .dropWhile(name -> startsLater && lacks.test(name))
+            .filter(lacks)
+            .findFirst();
     Optional<String> extra =
         names(run)
             .filter(name -> !reference.values().containsKey(name))

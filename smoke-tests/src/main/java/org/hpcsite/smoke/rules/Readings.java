@@ -34,17 +34,31 @@ public record Readings(
   public static Readings of(SmokeCase smokeCase, Setting setting, RunOutput output) {
     Readings readings =
         new Readings(new LinkedHashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    try {
+      readings.takeAll(smokeCase, setting, output);
+    } catch (StackOverflowError e) {
+      // Java's matcher recurses for each repeat of a group that has alternatives.
+      readings.findings.add(
+          Check.VALUE
+              .inconclusive(
+                  "a pattern repeats a group too often for output this long. Write (?s).* for (.|\\n)*, and [ab]* for (a|b)*")
+              .ofValue("patterns"));
+    }
+    return readings;
+  }
+
+  private void takeAll(SmokeCase smokeCase, Setting setting, RunOutput output) {
     for (ValueRule rule : smokeCase.values().values()) {
       List<Finding> found;
       try {
-        found = readings.take(rule, setting, output.read(smokeCase, rule));
+        found = take(rule, setting, output.read(smokeCase, rule));
       } catch (MissingValue e) {
         found = List.of(Check.VALUE.failed("no value: " + e.getMessage()));
       }
-      found.forEach(finding -> readings.findings.add(finding.ofValue(rule.name())));
+      found.forEach(finding -> findings.add(finding.ofValue(rule.name())));
     }
     for (String pattern : smokeCase.prints()) {
-      readings.findings.add(
+      findings.add(
           Pattern.compile(pattern, Pattern.MULTILINE).matcher(output.printed()).find()
               ? Check.KNOWN_ANSWER.passed("the output holds " + pattern)
               : Check.KNOWN_ANSWER.failed(
@@ -52,10 +66,8 @@ public record Readings(
     }
     NumbersRule numbers = smokeCase.numbers();
     if (numbers != null) {
-      readings.findings.addAll(
-          NumberAgreement.read(numbers, output.printed(), setting.ranks(), readings.values));
+      findings.addAll(NumberAgreement.read(numbers, output.printed(), setting.ranks(), values));
     }
-    return readings;
   }
 
   private List<Finding> take(ValueRule rule, Setting setting, List<String> texts) {

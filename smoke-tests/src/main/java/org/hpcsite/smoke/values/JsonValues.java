@@ -2,6 +2,7 @@ package org.hpcsite.smoke.values;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -59,6 +60,10 @@ final class JsonValues {
                 word -> word.group(1) == null || word.group(1).equals("null") ? "$0" : "\"$1\"");
     try {
       return MAPPER.readTree(quoted);
+    } catch (StreamConstraintsException e) {
+      throw new MissingValue(
+          file
+              + " is beyond the limit of 1,000 levels, 50,000 characters a key or 20 million a value");
     } catch (JsonProcessingException e) {
       String line = e.getLocation() == null ? "" : ", at line " + e.getLocation().getLineNr();
       throw new MissingValue(file + " is not one whole JSON document with each key once" + line);

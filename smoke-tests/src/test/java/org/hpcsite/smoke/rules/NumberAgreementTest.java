@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NumberAgreementTest {
   private static final String RULE = "numbers: {agree: {relative: 1.0e-9}, negligible: 1.0e-12}";
@@ -86,6 +87,30 @@ class NumberAgreementTest {
     assertThat(Verdict.of(judge(RULE, steps + ";e=.5", steps + ";e=.5")))
         .isEqualTo(Verdict.CERTIFIED);
     assertThat(Verdict.of(judge(RULE, steps + ";e=.5", steps + ";e=.6"))).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void aLongOutputMayHaveLinesOfItsOwnOnMoreRanksAsAShortOneMay() {
+    String steps = IntStream.range(5, 900).mapToObj(i -> "e=" + i).collect(Collectors.joining(";"));
+
+    assertThat(Verdict.of(judge(RULE, steps, steps + ";halos 12"))).isEqualTo(Verdict.CERTIFIED);
+    assertThat(Verdict.of(judge(RULE, steps + ";n=7", steps + ";halos 12")))
+        .isEqualTo(Verdict.FAILED);
+    assertThat(Verdict.of(judge(RULE, "n=7", steps))).isEqualTo(Verdict.FAILED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "prints: 'start(.|\\n)*done'",
+        "numbers: {agree: exact, ignore: 'x(x|y)*'}",
+        "values: {e: {pattern: 'start(?:.|\\n)*(done)', agree: exact}}"
+      })
+  void aPatternThatOverflowsTheStackIsAFindingAndNoCrash(String rule) {
+    String output = "start;" + "x".repeat(100_000) + ";done";
+
+    assertThat(judge(rule, output, output))
+        .anyMatch(finding -> finding.objects() && finding.message().contains("(?s).*"));
   }
 
   @Test

@@ -105,6 +105,12 @@ class ReadingsTest {
   }
 
   @Test
+  void jsonThatIsNestedTooDeepNamesTheLimit() {
+    assertThat(objection(readJson("0", "[".repeat(1001) + "1" + "]".repeat(1001))))
+        .contains("1,000 levels");
+  }
+
+  @Test
   void aLinkToAFileOutsideTheRunIsNotItsOutput() {
     AtomicFiles.write(folder.resolve("old.json"), "{\"k\": 1}");
     AtomicFiles.link(folder.resolve("work/r.json"), folder.resolve("old.json"));
