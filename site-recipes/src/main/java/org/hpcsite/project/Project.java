@@ -33,8 +33,8 @@ public record Project(
     @Key(
             value =
                 "The folder of a Maven project that members must be able to build offline against the jars.",
-            pattern = "(?!/|(.*/)?\\.\\.(/|$))[^\\x00-\\x1f\\x7f\\\\]+",
-            expects = "a folder inside the project, written with / and without ..")
+            pattern = ProjectPackage.INSIDE,
+            expects = ProjectPackage.INSIDE_IN_WORDS)
         @Nullable String memberProject,
     @Key("What must be true of a fresh build before it is published.") List<InstallCheck> checks,
     @Key("The cases that certify an installed tree.") List<SmokeCase> smoke,

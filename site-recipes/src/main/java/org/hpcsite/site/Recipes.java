@@ -1,17 +1,19 @@
 package org.hpcsite.site;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.hpcsite.files.Resources;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.yaml.Document;
 import org.hpcsite.yaml.FileFormat;
@@ -40,11 +42,7 @@ public final class Recipes {
 
   /** The names of the built-in recipes. */
   public static List<String> builtInNames() {
-    try (InputStream index = resource("index.txt")) {
-      return new String(index.readAllBytes(), UTF_8).lines().toList();
-    } catch (IOException e) {
-      throw HpcException.cannot("read the list of built-in recipes", e);
-    }
+    return Resources.text(Recipes.class, "recipes/index.txt").lines().toList();
   }
 
   /** The built-in recipes, as they ship. */
@@ -148,20 +146,18 @@ public final class Recipes {
   }
 
   private Document parseBuiltIn(String name, Path folder) {
-    try (InputStream in = resource(name + ".yaml")) {
+    try (InputStream in =
+        new ByteArrayInputStream(Resources.bytes(Recipes.class, "recipes/" + name + ".yaml"))) {
       return reader.parse(in, "built-in " + name + ".yaml", folder);
     } catch (IOException e) {
       throw HpcException.cannot("read the built-in recipe " + name, e);
     }
   }
 
-  private static InputStream resource(String name) {
-    return requireNonNull(Recipes.class.getResourceAsStream("recipes/" + name), name);
-  }
-
   /** Parses a file that adjusts a recipe, if there is one. */
   private Optional<Document> refinement(Path file) {
-    if (!Files.exists(file) || chain.contains(file.toAbsolutePath().normalize().toString())) {
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+        || chain.contains(file.toAbsolutePath().normalize().toString())) {
       return Optional.empty();
     }
     Document document = reader.parse(file);

@@ -2,8 +2,10 @@ package org.hpcsite.yaml;
 
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 
 /** The mistakes of the files being read. */
@@ -38,20 +40,20 @@ final class Findings {
             .filter(file -> all.stream().anyMatch(f -> f.place().file().equals(file)))
             .map(file -> "\n" + file + " ends within a line, so it may be cut short.")
             .collect(Collectors.joining());
-    throw new HpcException(
+    List<String> lines =
         all.stream()
-                .sorted(
-                    Comparator.comparing((Finding f) -> f.place().file())
-                        .thenComparingInt(f -> f.place().line()))
-                .limit(MOST_SHOWN)
-                .map(f -> "\n  " + f.place() + ": " + f.message())
-                .collect(
-                    Collectors.joining(
-                        "",
-                        "The " + subject + " has " + count + ":",
-                        all.size() > MOST_SHOWN
-                            ? "\n  and " + (all.size() - MOST_SHOWN) + " more."
-                            : ""))
+            .sorted(
+                Comparator.comparing((Finding f) -> f.place().file())
+                    .thenComparingInt(f -> f.place().line()))
+            .map(f -> f.place() + ": " + f.message())
+            .toList();
+    throw new HpcException(
+        "The "
+            + subject
+            + " has "
+            + count
+            + ":\n  "
+            + String.join("\n  ", Excerpt.of(lines, MOST_SHOWN))
             + cutShort);
   }
 }

@@ -104,6 +104,14 @@ class RecipesTest {
   }
 
   @Test
+  void aUsersFileThatIsABrokenLinkIsNotTakenForAbsent() throws IOException {
+    Path link = Folders.create(folder.resolve("config")).resolve("local.yaml");
+    Files.createSymbolicLink(link, folder.resolve("moved.yaml"));
+
+    assertThatThrownBy(() -> load("local", null)).hasMessageContaining("read the recipe " + link);
+  }
+
+  @Test
   void theMistakesOfAllFilesAreListedOnceEach() throws IOException {
     write(
         "mine.yaml",
