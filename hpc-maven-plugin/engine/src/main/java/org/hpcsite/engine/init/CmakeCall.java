@@ -17,8 +17,8 @@ record CmakeCall(String name, List<Argument> arguments) {
 
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?<comment>#\\[(?<c>=*+)\\[.*?]\\k<c>]|#[^\\n]*+)"
-              + "|\\[(?<b>=*+)\\[\\n?(?<bracket>.*?)]\\k<b>]"
+          "(?<comment>#\\[(?<c>=*+)\\[.*?(?:]\\k<c>]|\\z)|#[^\\n]*+)"
+              + "|\\[(?<b>=*+)\\[\\n?(?<bracket>.*?)(?:]\\k<b>]|\\z)"
               + "|\"(?<quoted>(?:[^\"\\\\]++|\\\\.)*+)\""
               + "|(?<plain>(?:[^\\s()#\"\\\\]++|\\\\.)++)"
               + "|[()]",

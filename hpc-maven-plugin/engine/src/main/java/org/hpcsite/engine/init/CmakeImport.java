@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hpcsite.engine.init.CmakeOutline.Call;
+import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.hpcsite.yaml.Key;
@@ -20,6 +20,7 @@ import org.hpcsite.yaml.Key;
 final class CmakeImport {
   private static final int MOST_CASES = 4;
   private static final int MOST_RANKS = 8;
+  private static final int MOST_NAMED = 20;
 
   private final CmakeOutline outline;
   private final CmakePrograms programs;
@@ -115,8 +116,8 @@ final class CmakeImport {
           .end("")
           .end(
               "Tests that became no case: "
-                  + leftOut.stream().limit(20).collect(Collectors.joining(", "))
-                  + (leftOut.size() > 20 ? ", ..." : "."))
+                  + String.join(", ", Excerpt.of(leftOut, MOST_NAMED))
+                  + ".")
           .end("To run all tests in each build, give the package \"cmake: {ctest: true}\".");
     }
   }

@@ -79,7 +79,7 @@ final class CmakeOutline {
             variables.put(
                 call.first(),
                 rest.stream()
-                    .takeWhile(word -> !word.equals("CACHE"))
+                    .takeWhile(word -> !word.matches("CACHE|PARENT_SCOPE"))
                     .collect(Collectors.joining(";")));
         case "project" -> {
           variables.put("PROJECT_NAME", call.first());
@@ -89,7 +89,10 @@ final class CmakeOutline {
           // An empty CMakeLists.txt is a valid one.
           if (call.first().matches("\\w[\\w./+-]*")
               && folder.resolve(call.first() + "/CMakeLists.txt").toFile().length() > 2) {
+            // A subdirectory changes its own copy of a variable. New ones stay: they may be cached.
+            Map<String, String> outer = new HashMap<>(variables);
             readFile(folder.resolve(call.first() + "/CMakeLists.txt"), depth + 1);
+            variables.putAll(outer);
           }
         }
         case "function", "macro" -> at = end(block, at);

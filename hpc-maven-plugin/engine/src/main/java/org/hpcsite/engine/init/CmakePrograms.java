@@ -11,10 +11,11 @@ import org.hpcsite.yaml.Key;
 
 /** The executables of a CMake project: which reach the tree, under what name, and which use MPI. */
 final class CmakePrograms {
-  static final Pattern MPI = Pattern.compile("(?<![A-Za-z])(MPI|mpi)");
+  private static final Pattern MPI = Pattern.compile("(?<![A-Za-z])(MPI|mpi)");
 
   private final CmakeOutline outline;
   private final List<String> targets;
+  private final List<String> parallel;
   private final Map<String, String> destinations = new HashMap<>();
 
   CmakePrograms(CmakeOutline outline) {
@@ -30,6 +31,8 @@ final class CmakePrograms {
             .map(Call::first)
             .distinct()
             .toList();
+    List<String> linked = targets.stream().filter(this::linksMpi).toList();
+    parallel = linked.isEmpty() && outline.mentions(MPI) ? targets : linked;
     for (Call install :
         outline.calls("install").filter(call -> call.first().equals("TARGETS")).toList()) {
       int runtime = install.words().indexOf("RUNTIME");
@@ -71,7 +74,7 @@ final class CmakePrograms {
   }
 
   boolean usesMpi(String target) {
-    return targets.stream().anyMatch(this::linksMpi) ? linksMpi(target) : outline.mentions(MPI);
+    return parallel.contains(target);
   }
 
   private boolean linksMpi(String target) {

@@ -1,6 +1,5 @@
 package org.hpcsite.engine.init;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hpcsite.engine.process.Credentials;
+import org.hpcsite.problem.Excerpt;
 
 /** What a job script holds and its recipe does not. */
 final class Leftovers {
@@ -69,30 +69,24 @@ final class Leftovers {
 
   /** The lines that were not understood, in the script's order. */
   List<String> unread() {
-    List<String> lines = new ArrayList<>();
-    unread.stream()
-        .sorted(Comparator.comparingInt(Item::line))
-        .limit(MOST_SHOWN)
-        .forEach(
-            item ->
-                lines.add(
-                    "line "
-                        + item.line()
-                        + ": "
-                        + shown(item.text())
-                        + (item.reason().isEmpty()
-                            ? ""
-                            : "    (" + item.reason().replace("%s", shown(item.quoted())) + ")")));
-    if (unread.size() > MOST_SHOWN) {
-      lines.add("and " + (unread.size() - MOST_SHOWN) + " more");
-    }
-    return lines;
+    return Excerpt.of(
+        unread.stream().sorted(Comparator.comparingInt(Item::line)).map(this::describe).toList(),
+        MOST_SHOWN);
+  }
+
+  private String describe(Item item) {
+    String reason = item.reason().replace("%s", shown(item.quoted()));
+    return "line "
+        + item.line()
+        + ": "
+        + shown(item.text())
+        + (reason.isEmpty() ? "" : "    (" + reason + ")");
   }
 
   void appendTo(Draft recipe) {
     if (!ofOneJob.isEmpty()) {
       recipe.end("").end("Left out, since each job sets these for itself:");
-      ofOneJob.stream().limit(MOST_SHOWN).forEach(what -> recipe.end("  " + shown(what)));
+      Excerpt.of(ofOneJob, MOST_SHOWN).forEach(what -> recipe.end("  " + shown(what)));
     }
     if (!unread.isEmpty()) {
       recipe.end("").end("Not understood, and so not in this recipe:");

@@ -11,6 +11,7 @@ import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.xpath.XPath;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
+import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.BuilderKind;
 import org.w3c.dom.Document;
@@ -20,12 +21,15 @@ import org.xml.sax.helpers.DefaultHandler;
 
 /** Makes an hpc.yaml of a pom.xml. */
 final class MavenImport {
+  private static final int DEEPEST = 100;
+
   private MavenImport() {}
 
   static ProjectDraft of(Path file, String path) {
     try {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
       factory.setAttribute(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+      factory.setAttribute("jdk.xml.maxElementDepth", DEEPEST);
       DocumentBuilder builder = factory.newDocumentBuilder();
       // The default handler would also print each error.
       builder.setErrorHandler(new DefaultHandler());
@@ -52,11 +56,7 @@ final class MavenImport {
     } else {
       project.version(query.evaluate("/project/version", pom).strip());
     }
-    project
-        .pack()
-        .doubt(
-            "jlink",
-            "it needs only java.base. Otherwise list what jdeps --print-module-deps prints, as jlink: [java.sql].");
+    JdkModules.guess(project.pack(), Folders.parent(file));
     String main = query.evaluate("//mainClass | //exec.mainClass", pom).strip();
     boolean named = main.matches("[\\w.]+");
     List<String> command =

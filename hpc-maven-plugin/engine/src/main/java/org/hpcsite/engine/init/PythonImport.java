@@ -55,7 +55,9 @@ final class PythonImport {
 
     Optional<List<String>> command =
         about.path("scripts").properties().stream()
-            .map(script -> List.of(script.getKey()))
+            .map(Map.Entry::getKey)
+            .filter(script -> script.matches(Key.LINE))
+            .map(List::of)
             .findFirst()
             .or(
                 () ->

@@ -79,6 +79,22 @@ class CmakeImportTest {
   }
 
   @Test
+  void aSubdirectorysProjectAndVariablesStayItsOwn() {
+    user.with("extern/CMakeLists.txt", "project(fmt)\nset(suffix _lib)\n")
+        .with(
+            "CMakeLists.txt",
+            """
+            project(heat)
+            set(suffix 2d)
+            add_subdirectory(extern)
+            add_executable(${PROJECT_NAME}${suffix} heat.c)
+            target_link_libraries(${PROJECT_NAME}${suffix} MPI::MPI_C)
+            """);
+
+    assertThat(user.init().project().smoke().get(0).command()).containsExactly("heat2d");
+  }
+
+  @Test
   void aSerialProgramGetsNoCaseThatCouldNotFail() {
     user.with("CMakeLists.txt", "project(tool)\nadd_executable(tool t.c)\nadd_test(t tool)\n")
         .init();

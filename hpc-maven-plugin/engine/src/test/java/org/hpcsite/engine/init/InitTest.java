@@ -181,6 +181,44 @@ class InitTest {
     assertThat(user.text("hpc.yaml")).contains("org.example.Main]");
   }
 
+  @Test
+  void aMavenPackageIsGuessedToNeedTheModulesThatItsSourcesName() {
+    user.with("pom.xml", "<project><artifactId>gauge</artifactId></project>")
+        .with("src/main/java/A.java", "import java.util.List;\nimport java.util.logging.*;")
+        .with("core/pom.xml", "")
+        .with("core/src/main/java/b/B.java", "class B { java.sql.Date day; javax.inject.Named n; }")
+        .with("src/test/java/ATest.java", "import java.awt.Color;");
+
+    assertThat(user.init().project().packages().get(0).jlink())
+        .containsExactly("java.logging", "java.sql");
+    assertThat(user.text("hpc.yaml")).containsPattern("GUESS: .*jdeps .*\n *jlink:");
+  }
+
+  @Test
+  void thatAMavenPackageNeedsOnlyJavaBaseIsAGuessToo() {
+    user.with("pom.xml", "<project><artifactId>gauge</artifactId></project>").init();
+
+    assertThat(user.project().packages().get(0).jlink()).isEmpty();
+    assertThat(user.said()).containsPattern("packages.jlink: .*java.base.*jdeps ");
+  }
+
+  @Test
+  void aPomThatIsNestedWithoutEndIsRefused() {
+    String nest = "<a>".repeat(50_000) + "</a>".repeat(50_000);
+    user.with("pom.xml", "<project><artifactId>" + nest + "</artifactId></project>");
+
+    assertThatThrownBy(user::init).hasMessageContainingAll("this is not a POM", "100");
+  }
+
+  @Test
+  void aScriptWhoseNameNoCommandCouldHaveIsPassedOver() {
+    user.with(
+        "pyproject.toml",
+        "[project]\nname = 'a'\ndependencies = ['mpi4py']\nscripts = {\"\\u0000\" = 'a:b', run = 'a:c'}");
+
+    assertThat(user.init().project().smoke().get(0).command()).containsExactly("run");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "pyproject.toml, '[project', this is not TOML",
