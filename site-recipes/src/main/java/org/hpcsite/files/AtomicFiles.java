@@ -11,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.hpcsite.problem.HpcException;
 
 /**
@@ -19,6 +20,8 @@ import org.hpcsite.problem.HpcException;
  * Access}.
  */
 public final class AtomicFiles {
+  private static final Pattern DRAFT = Pattern.compile("\\.[0-9a-f-]{36}\\.tmp");
+
   private AtomicFiles() {}
 
   /** Creates the file or link at the path that it is given. */
@@ -76,7 +79,7 @@ public final class AtomicFiles {
 
   /** Returns whether a file or folder is a draft: one being written, or left by a killed writer. */
   public static boolean isDraft(Path path) {
-    return String.valueOf(path.getFileName()).matches("\\.[0-9a-f-]{36}\\.tmp");
+    return DRAFT.matcher(String.valueOf(path.getFileName())).matches();
   }
 
   /** Not Files.createTempFile: its files are owner-only, and stay so when renamed into place. */

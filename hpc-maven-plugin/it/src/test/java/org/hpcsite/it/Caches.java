@@ -10,7 +10,7 @@ import org.hpcsite.files.Folders;
 
 /** What the sandboxes of one test run share to save time. None of it changes what a goal does. */
 final class Caches {
-  private static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
   private static final Path FOLDER = openFolder("hpcsite-it");
   private static final Path CLASS_ARCHIVE = FOLDER.resolve("maven.jsa");
 

@@ -36,7 +36,13 @@ class StatusBenchmark {
       user.mvn("hpc:install", "hpc:certify").succeeded();
       multiply(user.store, user.onlyTree());
     }
-    user.environment.remove("MAVEN_OPTS");
+    Folders.delete(user.project.resolve(".mvn/jvm.config"));
+    time(user, "");
+    time(user, Caches.SHORT_LIVED);
+  }
+
+  private static void time(Sandbox user, String jvmOptions) {
+    user.environment.put("MAVEN_OPTS", jvmOptions);
     double[] status = new double[REPEATS];
     double[] idle = new double[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
@@ -52,7 +58,8 @@ class StatusBenchmark {
     Arrays.sort(idle);
     System.out.printf(
         Locale.ROOT,
-        "hpc:status %.2f s, mvn validate %.2f s%n",
+        "MAVEN_OPTS='%s': hpc:status %.2f s, mvn validate %.2f s%n",
+        jvmOptions,
         status[REPEATS / 2],
         idle[REPEATS / 2]);
   }

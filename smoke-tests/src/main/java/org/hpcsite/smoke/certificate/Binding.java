@@ -100,18 +100,21 @@ public record Binding(
 
   /** Says how the tree is no longer what was bound, if it is not. */
   public Optional<String> changeIn(InstalledTree tree) {
-    if (!source.equals(tree.manifest().source())) {
-      return Optional.of("its manifest now names another source");
-    }
-    if (!lock.equals(tree.manifest().lock().digest())) {
-      return Optional.of("its manifest now holds another lock");
-    }
     if (!manifest.equals(manifestChecksum(tree))) {
-      return Optional.of("its manifest has changed");
+      return Optional.of(changeIn(tree.manifest()));
     }
     return stamp.equals(stamp(tree.folder()))
         ? Optional.empty()
         : Optional.of(checkFiles(tree)).filter(Finding::objects).map(Finding::message);
+  }
+
+  private String changeIn(Manifest now) {
+    if (!source.equals(now.source())) {
+      return "its manifest now names another source";
+    }
+    return lock.equals(now.lock().digest())
+        ? "its manifest has changed"
+        : "its manifest now holds another lock";
   }
 
   private static String manifestChecksum(InstalledTree tree) {
