@@ -1,6 +1,6 @@
 -- Written by hpcsite for a tree. Edits are lost.
 whatis("tiny 1.0.0 for local/cpu")
-local tree = mode() == "unload" and os.getenv("HPC_TINY_TREE") or "/srv/store/trees/.builds/198307246c8502b5"
+local tree = mode() == "unload" and os.getenv("HPC_TINY_TREE") or "/srv/store/trees/.builds/f77a06f225b186a6"
 if mode() == "load" and not isDir(tree) then LmodError("The store was moved: tiny/1.0.0-cpu was installed in /srv/store. Make that path a link to the store's new place (ln -s), or run hpc:install again for this tree, with the new -Dhpc.root.") end
 local steps = {
   function() pushenv("CC", "/usr/bin/cc") end,

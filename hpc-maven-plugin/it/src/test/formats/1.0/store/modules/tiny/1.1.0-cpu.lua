@@ -1,6 +1,6 @@
 -- Written by hpcsite for a tree. Edits are lost.
 whatis("tiny 1.1.0 for local/cpu")
-local tree = mode() == "unload" and os.getenv("HPC_TINY_TREE") or "/srv/store/trees/.builds/2db7ca53a57023c5"
+local tree = mode() == "unload" and os.getenv("HPC_TINY_TREE") or "/srv/store/trees/.builds/07d33df54a054363"
 if mode() == "load" and not isDir(tree) then LmodError("The store was moved: tiny/1.1.0-cpu was installed in /srv/store. Make that path a link to the store's new place (ln -s), or run hpc:install again for this tree, with the new -Dhpc.root.") end
 local steps = {
   function() pushenv("CC", "/usr/bin/cc") end,
