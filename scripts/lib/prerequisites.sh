@@ -4,8 +4,8 @@
 missing=()  # what to tell the user
 packages=() # the Debian packages that provide it
 
-# A minimal system has no locale, and Java can then name only files that are all ASCII.
-if [[ $(locale charmap 2>/dev/null) == ANSI_X3.4-1968 ]]; then
+# With no locale, or one that is not installed, Java can name only files that are all ASCII.
+if [[ $(locale charmap 2>&1) =~ ^(ANSI_X3|locale:) ]]; then
   export LC_ALL=C.UTF-8
 fi
 

@@ -57,7 +57,8 @@ class BundleIT {
                 Path.of(System.getProperty("it.mavenHome")),
                 Processes.find("git").orElseThrow());
     user.shell(
-            "export DEPLOY_TOKEN="
+            // As after ssh from a workstation whose locale the cluster lacks.
+            "export LANG=de_DE.UTF-8 DEPLOY_TOKEN="
                 + SECRET
                 + "\n"
                 + page.commands(
@@ -76,6 +77,7 @@ class BundleIT {
 
     user.shell(
             """
+            unset LANG
             mv heat-1.2.0-bundle/source next && rm -rf heat-1.2.0-bundle && cd next
             sed -i '/name: note/d' hpc.yaml # only the bundle could supply that source here
             "../our store/trees/heat-1.2.0-cpu/bin/heat" --about

@@ -19,7 +19,7 @@ final class Caches {
   /** Returns an empty work root, but for the folders whose entries are named by their content. */
   static Path workRoot() {
     try {
-      Path work = Files.createTempDirectory(FOLDER, "work");
+      Path work = Files.createTempDirectory(FOLDER, "wörk");
       for (String shared : List.of("runtimes", "engines", "kits")) {
         Files.createSymbolicLink(work.resolve(shared), Folders.create(FOLDER.resolve(shared)));
       }

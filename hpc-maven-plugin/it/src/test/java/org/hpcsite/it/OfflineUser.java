@@ -25,7 +25,7 @@ record OfflineUser(Path home, List<Path> hidden) {
   static OfflineUser in(Path base) {
     try {
       Files.setPosixFilePermissions(base, PosixFilePermissions.fromString("rwxr-xr-x"));
-      Path home = Files.createDirectory(base.resolve("home"));
+      Path home = Files.createDirectory(base.resolve("höme"));
       if (IS_ROOT) {
         Files.setAttribute(home, "unix:uid", Integer.valueOf(NOBODY));
       }

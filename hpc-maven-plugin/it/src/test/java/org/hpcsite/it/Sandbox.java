@@ -46,21 +46,21 @@ final class Sandbox {
 
   /** Starts with a copy of one of the projects in src/test/resources/projects. */
   static Sandbox withProject(Path base, String name) {
-    Sandbox sandbox = new Sandbox(base, "my project", "our store");
+    Sandbox sandbox = new Sandbox(base, "my naïve project", "our café store");
     Folders.copy(Path.of("src/test/resources/projects", name), sandbox.project);
     return sandbox;
   }
 
   /** Starts with a copy of one of the examples that users are given. */
   static Sandbox withExample(Path base, String name) {
-    Sandbox sandbox = new Sandbox(base, "my project", "our store");
+    Sandbox sandbox = new Sandbox(base, "my naïve project", "our café store");
     Folders.copy(CHECKOUT.resolve("hpc-maven-plugin/examples").resolve(name), sandbox.project);
     return sandbox;
   }
 
   /** Starts with a copy of this checkout's source, as a fresh clone has it. */
   static Sandbox withCheckout(Path base) {
-    Sandbox sandbox = new Sandbox(base, "hpc site", "our store");
+    Sandbox sandbox = new Sandbox(base, "hpc sïte", "our café store");
     Source.working(CHECKOUT, List.of()).captureTo(sandbox.project);
     return sandbox;
   }

@@ -1,7 +1,11 @@
 package org.hpcsite.store.members;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.TreeName;
 
@@ -9,6 +13,8 @@ import org.hpcsite.store.TreeName;
  * The properties through which a member's POM names a store and its trees, and so needs no edit.
  */
 public final class MemberProperties {
+  private static final Pattern BEYOND_ASCII = Pattern.compile("(?:%[89A-F][0-9A-F])++");
+
   private MemberProperties() {}
 
   /** Returns what settings.xml gives a POM when this tree is the chosen one. */
@@ -19,9 +25,17 @@ public final class MemberProperties {
   }
 
   static Map<String, String> ofStore(Store store) {
+    return new TreeMap<>(
+        Map.of("hpc.root", store.root().toString(), "hpc.repositoryUrl", url(store.repository())));
+  }
+
+  /** Maven reads each escaped byte as one letter, so letters beyond ASCII stay unescaped. */
+  private static String url(Path folder) {
     // A folder's URI ends in a slash only once the folder exists.
-    String url = store.repository().toUri().toString().replaceFirst("/$", "");
-    return new TreeMap<>(Map.of("hpc.root", store.root().toString(), "hpc.repositoryUrl", url));
+    String url = folder.toUri().toString().replaceFirst("/$", "");
+    return BEYOND_ASCII
+        .matcher(url)
+        .replaceAll(bytes -> URLDecoder.decode(bytes.group(), StandardCharsets.UTF_8));
   }
 
   static Map<String, String> choosing(String project, String version, String backend) {

@@ -54,6 +54,12 @@
     arguments+=("$argument")
   done
 
+  # With no locale, or one that ssh brought along and this machine lacks, Java can name only ASCII files.
+  if [[ $(locale charmap 2>&1) =~ ^(ANSI_X3|locale:) ]]; then
+    LC_ALL=$(locale -a 2>/dev/null | grep -aiE -m1 '^(C|en_US)\.utf-?8$') || LC_ALL=C
+    export LC_ALL
+  fi
+
   cd "$bundle"
   check_files
   choose_jdk

@@ -14,4 +14,9 @@ if [ -z "${JAVA_HOME:-}" ]; then
     exit 1
   fi
 fi
+# With no locale, or one that ssh brought along and this machine lacks, Java can name only ASCII files.
+if locale charmap 2>&1 | grep -qE '^(ANSI_X3|locale:)'; then
+  LC_ALL=$(locale -a 2>/dev/null | grep -aiE -m1 '^(C|en_US)\.utf-?8$') || LC_ALL=C
+  export LC_ALL
+fi
 exec "$(readlink -f -- "$tools/maven")/bin/mvn" "$@"
