@@ -1,5 +1,7 @@
 package org.hpcsite.problem;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +17,15 @@ public final class Suggestions {
   public static Optional<String> nearest(String word, Collection<String> candidates) {
     int limit = Math.max(2, word.length() / 2);
     return ranked(word, candidates).stream().findFirst().filter(c -> distance(word, c) <= limit);
+  }
+
+  /** Returns a sentence, after a space, if a missing YAML file is there under its other suffix. */
+  public static String misnamed(Path missing) {
+    String name = String.valueOf(missing.getFileName());
+    String other = name.replaceFirst("\\.ya?ml$", name.endsWith(".yml") ? ".yaml" : ".yml");
+    return !other.equals(name) && Files.exists(missing.resolveSibling(other))
+        ? " There is one named " + other + "."
+        : "";
   }
 
   /** Returns all candidates, nearest first. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hpcsite.problem.Plural;
 import org.hpcsite.smoke.study.Measurement;
 
 /**
@@ -106,8 +107,8 @@ public record Chart(
         Rung first = part.get(0);
         String placing =
             fill
-                ? count(first.ranks() / first.nodes(), "rank") + " a node"
-                : count(first.nodes(), "node");
+                ? Plural.of(first.ranks() / first.nodes(), "rank") + " a node"
+                : Plural.of(first.nodes(), "node");
         series.add(new Series(name(line.get(0), lines, placing), part));
       }
     }
@@ -122,17 +123,13 @@ public record Chart(
                 run.site() + "/" + run.backend(),
                 run.variant(),
                 run.label() == null ? null : "“" + run.label() + "”",
-                threadsDiffer || run.threads() > 1 ? count(run.threads(), "thread") : null,
+                threadsDiffer || run.threads() > 1 ? Plural.of(run.threads(), "thread") : null,
                 placing)
             .filter(part -> part != null && !part.isEmpty())
             .collect(Collectors.joining(", "))
         + " (build "
         + build
         + ")";
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   private static <T> List<List<T>> group(List<T> items, Function<T, ?> key) {

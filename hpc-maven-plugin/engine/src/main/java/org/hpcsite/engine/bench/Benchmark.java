@@ -25,6 +25,7 @@ import org.hpcsite.engine.tracking.Job;
 import org.hpcsite.engine.tracking.Outcome;
 import org.hpcsite.problem.Excerpt;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.problem.Plural;
 import org.hpcsite.project.study.Study;
 import org.hpcsite.site.Target;
 
@@ -117,14 +118,14 @@ public final class Benchmark {
     console.info(
         String.format(
             Locale.ROOT,
-            "%s: %s on %s: %d runs, of which %d are done, %d are in active jobs and %d are to run.",
+            "%s: %s on %s: %s, of which %s done, %s in active jobs and %s to run.",
             series.label(),
             series.study().name(),
             series.subject().tree(),
-            series.trials().size(),
-            series.trials().size() - outstanding.size(),
-            outstanding.size() - toRun.size(),
-            toRun.size()));
+            Plural.of(series.trials().size(), "run"),
+            Plural.are(series.trials().size() - outstanding.size()),
+            Plural.are(outstanding.size() - toRun.size()),
+            Plural.are(toRun.size())));
     try {
       batches.addAll(Batch.of(series, toRun));
     } catch (HpcException refused) {

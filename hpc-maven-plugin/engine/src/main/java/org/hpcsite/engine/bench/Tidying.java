@@ -3,6 +3,7 @@ package org.hpcsite.engine.bench;
 import java.util.List;
 import java.util.Set;
 import org.hpcsite.engine.console.Console;
+import org.hpcsite.problem.Plural;
 
 /**
  * The moves that leave a series' shelf with current results alone.
@@ -24,7 +25,7 @@ record Tidying(Series series, List<Trial> runs) {
     shelf.open();
     Set<String> names = series.displacedBy(runs.stream());
     if (!names.isEmpty()) {
-      console.info(displaced(names, "are now in " + shelf.setAside(names, fresh)));
+      console.info(displaced(names, "moved to " + shelf.setAside(names, fresh)));
     }
     series.recalled().forEach((name, earlier) -> earlier.hand(name, shelf.folder()));
     tellOfRecalled("came", console);
@@ -33,8 +34,8 @@ record Tidying(Series series, List<Trial> runs) {
   private String displaced(Set<String> names, String fate) {
     return series.label()
         + ": "
-        + names.size()
-        + " earlier results are stale, failed or to be run again. They "
+        + Plural.of(names.size(), "earlier result")
+        + " (stale, failed or to be run again) "
         + fate
         + ". -Dhpc.label=NAME keeps a rerun beside the earlier results.";
   }

@@ -154,7 +154,7 @@ record SourceChanges(InstalledTree tree, List<String> code, List<String> data) {
         : Optional.of(
             "Using "
                 + tree.name()
-                + ", though since its install "
+                + ", though the folder differs from what it was built from: "
                 + some(data)
                 + ". If the build needs that, run hpc:install first.");
   }

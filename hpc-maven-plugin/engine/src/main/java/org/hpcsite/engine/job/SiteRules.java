@@ -221,7 +221,7 @@ final class SiteRules {
               + " allows "
               + most
               + " "
-              + what
+              + (most == 1 ? what.replaceFirst("s ", " ") : what)
               + ", and the job asks for "
               + asked
               + ". "

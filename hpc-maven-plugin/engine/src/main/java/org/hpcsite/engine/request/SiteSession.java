@@ -15,6 +15,7 @@ import org.hpcsite.engine.source.RemoteSources;
 import org.hpcsite.engine.source.Source;
 import org.hpcsite.files.Sha256;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.problem.Suggestions;
 import org.hpcsite.site.Recipe;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.site.SchedulerKind;
@@ -209,7 +210,9 @@ public final class SiteSession {
           request.folder()
               + " has no "
               + Source.PROJECT_FILE
-              + ". Run this from the project's folder, or write one there.");
+              + "."
+              + Suggestions.misnamed(request.folder().resolve(Source.PROJECT_FILE))
+              + " Run this from the project's folder, or write one there with hpc:init.");
     }
     List<Path> own = placed ? List.of(store().root(), work().folder()) : List.of();
     return ProjectSource.of(Source.working(request.folder(), own), host::versionOf);

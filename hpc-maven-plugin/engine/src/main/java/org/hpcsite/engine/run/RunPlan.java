@@ -13,6 +13,7 @@ import org.hpcsite.engine.job.LaunchLine;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.tracking.JobDescription;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.problem.Plural;
 import org.hpcsite.site.Profiler;
 import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
@@ -92,23 +93,19 @@ record RunPlan(
   String describe() {
     JobRequest request = allocation.request();
     String size =
-        count(request.ranks(), "rank")
-            + (request.threads() > 1 ? " of " + count(request.threads(), "thread") : "");
+        Plural.of(request.ranks(), "rank")
+            + (request.threads() > 1 ? " of " + Plural.of(request.threads(), "thread") : "");
     if (!isQueued()) {
       return size;
     }
     int gpus = allocation.gpusPerNode() * allocation.nodes();
     return size
-        + (gpus > 0 ? " with " + count(gpus, "GPU") : "")
+        + (gpus > 0 ? " with " + Plural.of(gpus, "GPU") : "")
         + " on "
-        + count(allocation.nodes(), "node")
+        + Plural.of(allocation.nodes(), "node")
         + " for up to "
         + request.time()
         + ", "
         + allocation.cost();
-  }
-
-  static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

@@ -11,6 +11,7 @@ import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.job.Cost;
 import org.hpcsite.engine.slurm.SlurmAccounts;
 import org.hpcsite.files.Folders;
+import org.hpcsite.problem.Plural;
 import org.hpcsite.site.WallTime;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +61,12 @@ final class Usage {
             "Only "
                 + ranks
                 + " of "
-                + RunPlan.count(facts.ranks(), "rank")
+                + Plural.of(facts.ranks(), "rank")
                 + " left a profile in "
                 + folder.profiles()
                 + ". Look for the profiler's messages above.");
       } else {
-        console.info(
-            "Profiles of " + RunPlan.count(facts.ranks(), "rank") + ": " + folder.profiles());
+        console.info("Profiles of " + Plural.of(facts.ranks(), "rank") + ": " + folder.profiles());
       }
     }
   }

@@ -54,7 +54,7 @@ record TagExport(Path folder, String commit) {
   static String nearest(String tag, List<String> tags) {
     return tags.isEmpty()
         ? "It has no tags."
-        : "The nearest are "
+        : (tags.size() == 1 ? "Its only tag is " : "The nearest are ")
             + String.join(", ", Suggestions.ranked(tag, tags).subList(0, Math.min(3, tags.size())))
             + ".";
   }

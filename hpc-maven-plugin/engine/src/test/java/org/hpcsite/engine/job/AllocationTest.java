@@ -58,7 +58,7 @@ class AllocationTest {
 
   @ParameterizedTest
   @CsvSource({
-    "marcc, cpu, shared, 25, allows 1 nodes a job",
+    "marcc, cpu, shared, 25, allows 1 node a job",
     "marcc, cpu, express, 5, allows 4 cores a job",
     "snellius, a100, genoa, 1, allows 0 GPUs a node",
     "snellius, cpu, genua, 1, Did you mean \"genoa\"?",

@@ -56,7 +56,7 @@ class RemoteSourcesTest {
     tag(upstream);
 
     assertThatThrownBy(() -> fetch("git: ../up stream, tag: main"))
-        .hasMessageContainingAll("has no tag \"main\"", "nearest are v1");
+        .hasMessageContainingAll("has no tag \"main\"", "only tag is v1");
     assertThatThrownBy(() -> fetch("git: ../nothing, tag: v1"))
         .hasMessageContainingAll("cannot be read", "hpc:bundle");
   }

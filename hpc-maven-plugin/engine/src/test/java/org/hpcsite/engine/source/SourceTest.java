@@ -138,7 +138,7 @@ class SourceTest {
     commit(project, "v1.0");
 
     assertThatThrownBy(() -> Source.tagged(project, "1.0", base))
-        .hasMessageContaining("The nearest are v1.0");
+        .hasMessageContaining("Its only tag is v1.0");
     assertThatThrownBy(() -> Source.tagged(project, "HEAD", base))
         .hasMessageContaining("no tag \"HEAD\"");
   }
