@@ -96,12 +96,12 @@ public record BuildStep(
     run(title, command.line(), command, log, console);
   }
 
-  /** Does the same, with a shorter line for the command in the log. */
-  public static void run(String title, String line, Command command, Path log, Console console) {
+  /** Does the same with a shorter line in the log, and returns where the output starts there. */
+  public static long run(String title, String line, Command command, Path log, Console console) {
+    long start = CommandLog.begin(log, line);
     console.step(
         title,
         () -> {
-          long start = CommandLog.begin(log, line);
           Completion completion = Processes.runLogged(command, log);
           Credentials.scrub(log);
           if (!completion.succeeded()) {
@@ -115,5 +115,6 @@ public record BuildStep(
                     + log);
           }
         });
+    return start;
   }
 }

@@ -59,6 +59,11 @@ public interface Builder {
    */
   default void afterStep(ProjectPackage pack, BuildSite site) {}
 
+  /** Returns what the user should hear of, among the lines that a successful step printed. */
+  default List<String> warnings(ProjectPackage pack, List<String> output) {
+    return List.of();
+  }
+
   /** Works in the job, after the steps have succeeded. */
   default void after(ProjectPackage pack, BuildSite site) {}
 

@@ -41,9 +41,10 @@ public final class CmakeBuilder implements Builder {
     String cmake = site.lock().path(Tool.CMAKE);
     String build = site.buildOf(pack).toString();
     List<String> configure =
-        new ArrayList<>(
-            List.of(
-                cmake, "-S", site.sourceOf(pack).toString(), "-B", build, "--no-warn-unused-cli"));
+        new ArrayList<>(List.of(cmake, "-S", site.sourceOf(pack).toString(), "-B", build));
+    if (pack.options().isEmpty()) {
+      configure.add("--no-warn-unused-cli");
+    }
     if (tracesAsJson(site.lock())) {
       configure.addAll(
           List.of(
@@ -125,6 +126,26 @@ public final class CmakeBuilder implements Builder {
       }
       Folders.delete(trace);
     }
+  }
+
+  /** CMake's own list also has the variables that every package is given, needed or not. */
+  @Override
+  public List<String> warnings(ProjectPackage pack, List<String> output) {
+    return output.stream()
+        .dropWhile(line -> !line.contains("Manually-specified variables were not used"))
+        .skip(1)
+        .takeWhile(line -> line.startsWith("    "))
+        .map(String::strip)
+        .filter(
+            name ->
+                pack.options().keySet().stream().anyMatch(key -> key.split(":", 2)[0].equals(name)))
+        .map(
+            name ->
+                pack.name()
+                    + ": CMake did not use the option "
+                    + name
+                    + ". Check its spelling in hpc.yaml, or move it to the overrides of the backends that use it.")
+        .toList();
   }
 
   private static Path trace(ProjectPackage pack, BuildSite site) {

@@ -14,6 +14,7 @@ import org.hpcsite.engine.build.BuildStep;
 import org.hpcsite.engine.build.Builder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Command;
+import org.hpcsite.engine.process.CommandLog;
 import org.hpcsite.engine.source.SourceMirror;
 import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Folders;
@@ -107,7 +108,7 @@ final class PackageBuilds {
       builder.before(pack, site);
       for (BuildStep step : planned.steps()) {
         try {
-          run(step, variables);
+          builder.warnings(pack, run(step, variables)).forEach(console::warn);
         } finally {
           builder.afterStep(pack, site);
         }
@@ -170,16 +171,21 @@ final class PackageBuilds {
     return present == null || present.isEmpty() ? folders : folders + ":" + present;
   }
 
-  private void run(BuildStep step, Map<String, String> variables) {
+  private List<String> run(BuildStep step, Map<String, String> variables) {
     Map<String, String> inherited = new HashMap<>(System.getenv());
     inherited.putAll(variables);
     Path folder = step.folder() == null ? buildFolder : Folders.create(Path.of(step.folder()));
-    BuildStep.run(
-        step.title(),
-        step.line(),
-        Command.of(step.command()).in(folder).with(variables).with(step.variablesOver(inherited)),
-        plan.log(),
-        console);
+    long start =
+        BuildStep.run(
+            step.title(),
+            step.line(),
+            Command.of(step.command())
+                .in(folder)
+                .with(variables)
+                .with(step.variablesOver(inherited)),
+            plan.log(),
+            console);
     commands.computeIfAbsent(step.pack(), pack -> new ArrayList<>()).add(step.line());
+    return CommandLog.lines(plan.log(), start);
   }
 }

@@ -82,7 +82,8 @@ public final class CommandLog {
     return from(lines.size() - LINES, lines);
   }
 
-  private static List<String> lines(Path log, long start) {
+  /** Returns what was printed after {@code start}, without blank lines and tools' footers. */
+  public static List<String> lines(Path log, long start) {
     try (InputStream in = Files.newInputStream(log)) {
       in.skipNBytes(Math.max(start, Files.size(log) - MOST_BYTES));
       return new String(in.readAllBytes(), UTF_8)

@@ -70,6 +70,19 @@ class CmakePackagesTest {
   }
 
   @Test
+  void anOptionThatCmakeNeverReadsIsNamedAndNoOtherVariable() {
+    builds.describe("packages: [{name: a, builder: cmake, options: {A_MPl: ON, A_FAST: ON}}]\n");
+    builds.project.write("CMakeLists.txt", START + "option(A_MPI m OFF)\noption(A_FAST f OFF)\n");
+
+    builds.build();
+
+    assertThat(builds.said().lines().filter(line -> line.startsWith("warning:")))
+        .singleElement()
+        .asString()
+        .contains("a: CMake did not use the option A_MPl.");
+  }
+
+  @Test
   void archiveMayComeFromTheSourceAndFromNowhereElse() {
     builds.project.write("x/CMakeLists.txt", "install(FILES CMakeLists.txt DESTINATION x)\n");
     Processes.output(Command.of("tar", "-cf", "x.tar", "x").in(builds.project.path("")));
