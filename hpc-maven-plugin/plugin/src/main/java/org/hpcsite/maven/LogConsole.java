@@ -1,5 +1,9 @@
 package org.hpcsite.maven;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
 import org.apache.maven.plugin.logging.Log;
 import org.hpcsite.engine.console.Console;
 
@@ -13,5 +17,15 @@ record LogConsole(Log log) implements Console {
   @Override
   public void warn(String message) {
     log.warn(message);
+  }
+
+  /**
+   * Maven's own hook resets the colours through the log's stream, whose parser of escapes throws if
+   * two threads write at once. So this goes past it, in one write.
+   */
+  @Override
+  public void warnOnExit(String message) {
+    new PrintStream(new FileOutputStream(FileDescriptor.err), true, Charset.defaultCharset())
+        .print("[WARNING] " + message + "\n");
   }
 }

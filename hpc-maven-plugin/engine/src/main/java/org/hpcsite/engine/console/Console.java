@@ -10,6 +10,11 @@ public interface Console {
 
   void warn(String message);
 
+  /** Warns from a shutdown hook, while other hooks may be taking the usual output apart. */
+  default void warnOnExit(String message) {
+    warn(message);
+  }
+
   /** Warns of something that cannot be read, and that the work goes on without. */
   default void passOver(HpcException unreadable) {
     warn(String.valueOf(unreadable.getMessage()));

@@ -120,7 +120,7 @@ public final class Jobs {
         "Stopped waiting, but not the work: "
             + jobs.stream().map(Job::title).collect(Collectors.joining(" and "))
             + " will go on. The same command reattaches, and hpc:cancel stops it.";
-    Thread onInterrupt = new Thread(() -> console.warn(farewell));
+    Thread onInterrupt = new Thread(() -> console.warnOnExit(farewell));
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     try {
       return new Waiter(tracker, console, timer).await(jobs);
