@@ -80,6 +80,7 @@ public record InstallCheck(
 
   @Override
   public void check(Mistakes mistakes) {
+    Commands.check(command, mistakes);
     if (command.isEmpty() && (file == null || !prints.isEmpty() || needsDevice)) {
       mistakes.add("expected a command to run, or a file with what it links or holds.");
     } else if ((file == null) != (links.isEmpty() && holds.isEmpty())) {

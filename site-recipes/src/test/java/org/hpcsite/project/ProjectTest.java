@@ -244,6 +244,14 @@ class ProjectTest {
     }
   }
 
+  @Test
+  void aCommandWithoutItsCommasIsRefused() throws IOException {
+    assertThat(refusal(HEAT.replace("[heat, --steps,", "[heat --steps,")))
+        .contains("hpc.yaml:8", "\"heat --steps\" would be the name of one program");
+    assertThat(read(HEAT.replace("[heat,", "[/my codes/heat,")).smoke().get(0).command())
+        .startsWith("/my codes/heat");
+  }
+
   private String refusal(String yaml) {
     Throwable thrown = catchThrowable(() -> read(yaml));
     assertThat(thrown).isInstanceOf(HpcException.class);

@@ -2,6 +2,7 @@ package org.hpcsite.project.smoke;
 
 import java.util.List;
 import java.util.Map;
+import org.hpcsite.project.Commands;
 import org.hpcsite.yaml.Checked;
 import org.hpcsite.yaml.Key;
 import org.hpcsite.yaml.Mistakes;
@@ -74,6 +75,7 @@ public record SmokeCase(
 
   @Override
   public void check(Mistakes mistakes) {
+    Commands.check(command, mistakes);
     checkFile(jsonFile, "jsonFile", mistakes);
     NumbersRule.checkPatterns(prints, "prints", mistakes);
     if (ranks.isEmpty()) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.hpcsite.project.Commands;
 import org.hpcsite.project.smoke.SmokeCase;
 import org.hpcsite.project.smoke.ValueRule;
 import org.hpcsite.site.Device;
@@ -119,6 +120,7 @@ public record Study(
       mistakes.add("a study needs a ladder: ranks, nodes or rungs");
     }
     ownLadder().check(mistakes);
+    Commands.check(command, mistakes);
     checkValues(mistakes);
     Set<String> known = new TreeSet<>(Placeholders.BUILT_IN);
     known.addAll(ownLadder().parameterNames());
