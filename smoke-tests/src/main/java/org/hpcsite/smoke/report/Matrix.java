@@ -55,12 +55,21 @@ final class Matrix {
             .filter(standing -> column(standing).equals(backend))
             .map(
                 s ->
-                    element("a", badge(s.state()))
+                    element("a", badge(s.state()), developmentHash(s))
                         .with("href", "#" + s.tree().name())
                         .with("title", s.tree().name() + ": " + s.describe()))
             .toList();
     return element(
         "td", links.isEmpty() ? element("span", "not installed").with("class", "quiet") : links);
+  }
+
+  /** Returns the end of a development build's version, which the goals print and take. */
+  private static List<Markup> developmentHash(Standing standing) {
+    return standing.tree().manifest().source().isRelease()
+        ? List.of()
+        : List.of(
+            element("span", " " + standing.tree().name().version().replaceFirst(".*-dev-", "dev-"))
+                .with("class", "quiet"));
   }
 
   private static String column(Standing standing) {
