@@ -63,11 +63,12 @@ public final class Init {
               + Source.PROJECT_FILE
               + " is the project's file. Name another -Dhpc.output.");
     }
-    NewFile.refuseExisting(file);
     Optional<String> name =
         output.flatMap(
             named -> Draft.name(String.valueOf(named.getFileName()).replaceFirst("\\.ya?ml$", "")));
-    recipe(file, ScriptImport.of(from, name));
+    RecipeDraft imported = ScriptImport.of(from, name);
+    NewFile.refuseExisting(file);
+    recipe(file, imported);
   }
 
   private void toFile(Path file) {

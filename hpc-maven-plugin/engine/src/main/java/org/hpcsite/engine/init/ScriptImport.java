@@ -111,6 +111,9 @@ final class ScriptImport {
     } else if (statement.startsWith("sbatch|salloc") && !submits) {
       submits = true;
       arguments(statement, words, false);
+    } else if (statement.startsWith("ulimit")) {
+      leftovers.unread(
+          statement, "launcher.wrapper can set a limit for each rank: see docs/recipes.md");
     } else {
       leftovers.unread(statement);
     }
@@ -150,6 +153,9 @@ final class ScriptImport {
           "the script starts no MPI ranks, so plain srun is used. It may need pmi: pmix.");
     } else if (!generatesSrun) {
       recipe.in("launcher").set("command", launch.command(leftovers));
+    }
+    if (launch != null && launch.statement().conditional()) {
+      recipe.doubt("launcher", "it is read from a line in a loop, a branch or a function.");
     }
     String backend = options.writeTo(recipe, modules.loaded(), generatesSrun);
     variables.writeTo(recipe);

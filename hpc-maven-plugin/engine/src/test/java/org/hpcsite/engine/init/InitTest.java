@@ -133,7 +133,7 @@ class InitTest {
     assertThat(user.said().lines().map(String::strip).filter(line -> line.startsWith("line ")))
         .containsExactly(
             "line 3: source ~/.bashrc",
-            "line 5: ulimit -s unlimited",
+            "line 5: ulimit -s unlimited    (launcher.wrapper can set a limit for each rank: see docs/recipes.md)",
             "line 6: export OUT=/scratch/***    (it names your account or mail address)",
             "line 9: set -a",
             "line 10: cd $SLURM_SUBMIT_DIR/run",
