@@ -82,6 +82,11 @@ class StoreLifeIT {
       user.shell("source " + Shell.quote(user.store.trees()) + "/heat-1.2.0-2-cpu/env.sh")
           .succeeded()
           .said("is withdrawn: wrong [units]");
+      mvn(
+              user,
+              "hpc:install hpc:run -Dhpc.tag=v1.2.0 -Dhpc.revision=2 -Dhpc.command=true -Dhpc.script=../kept.sh")
+          .succeeded()
+          .said("stays withdrawn (wrong [units])", "is withdrawn: wrong [units]. Do not trust");
 
       mvn(user, "hpc:prune -Dhpc.keep=1 -Dhpc.confirm")
           .succeeded()

@@ -26,6 +26,7 @@ import org.hpcsite.lock.Lock;
 import org.hpcsite.problem.HpcException;
 import org.hpcsite.project.ProjectPackage;
 import org.hpcsite.site.Target;
+import org.hpcsite.smoke.certificate.Certificates;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 import org.hpcsite.store.modules.ModuleFolder;
@@ -123,6 +124,15 @@ public final class Installer {
           wanted.tree()
               + " is up to date: nothing to do. It is in "
               + session.store().link(wanted.tree()));
+      new Certificates(session.store())
+          .withdrawal(wanted.tree())
+          .ifPresent(
+              withdrawal ->
+                  console.warn(
+                      wanted.tree()
+                          + " stays withdrawn ("
+                          + withdrawal.reason()
+                          + "). To undo that, run hpc:withdraw with -Dhpc.reinstate."));
       return Optional.empty();
     }
     ReleaseRules.check(wanted, session.source().identity(), session.store(), console);

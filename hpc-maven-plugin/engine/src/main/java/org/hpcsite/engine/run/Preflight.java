@@ -59,7 +59,13 @@ public record Preflight(SiteSession session, Target target, ChosenTree tree) {
     }
     for (Standing standing :
         LiveStandings.of(session, each -> each.key().equals(tree.key()), console)) {
-      if (standing.state() != Standing.State.CERTIFIED) {
+      if (standing.state() == Standing.State.WITHDRAWN) {
+        console.warn(
+            tree.name()
+                + " is "
+                + standing.describe().replaceFirst("\\.$", "")
+                + ". Do not trust its answers: hpc:status lists the other versions.");
+      } else if (standing.state() != Standing.State.CERTIFIED) {
         warn("its state is " + standing.describe().replaceFirst("\\.$", ""), console);
       }
     }
