@@ -9,6 +9,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -74,6 +75,15 @@ public final class AtomicFiles {
       }
     } catch (IOException e) {
       throw HpcException.cannot("write " + target, e);
+    }
+  }
+
+  /** Returns whether a file has this content already, so that it need not be written. */
+  public static boolean holds(Path file, byte[] content) {
+    try {
+      return Files.exists(file) && Arrays.equals(Files.readAllBytes(file), content);
+    } catch (IOException e) {
+      throw HpcException.cannot("read " + file, e);
     }
   }
 

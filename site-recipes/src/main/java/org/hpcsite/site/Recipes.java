@@ -9,12 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.hpcsite.files.Resources;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.problem.Suggestions;
 import org.hpcsite.yaml.Document;
 import org.hpcsite.yaml.FileFormat;
 import org.hpcsite.yaml.Key;
@@ -60,7 +63,7 @@ public final class Recipes {
   /**
    * Loads a recipe, then the store's defaults.yaml, then the user's SITE.yaml; the last wins.
    *
-   * @param nameOrFile a built-in name, or else a file
+   * @param nameOrFile a built-in name, or else a file, or else a site whose recipe the store has
    * @param baseFolder where a relative file name starts
    * @param rootFromProperty the store, which outranks any that the files name
    * @throws HpcException with the mistakes of all the files
@@ -68,7 +71,9 @@ public final class Recipes {
   public static Recipe load(
       String nameOrFile, Path baseFolder, Path userConfigFolder, @Nullable Path rootFromProperty) {
     Recipes recipes = new Recipes();
-    Document own = recipes.add(nameOrFile, baseFolder, "");
+    String site =
+        inStore(nameOrFile, baseFolder, userConfigFolder, rootFromProperty).orElse(nameOrFile);
+    Document own = recipes.add(site, baseFolder, "");
     Optional<Document> user =
         own.text(NAME)
             .filter(name -> name.matches(Key.NAME))
@@ -82,6 +87,43 @@ public final class Recipes {
     }
     user.ifPresent(recipes.layers::add);
     return recipes.finish(root);
+  }
+
+  private static Optional<String> inStore(
+      String site, Path folder, Path userConfigFolder, @Nullable Path root) {
+    if (!site.matches(Key.NAME)
+        || builtInNames().contains(site)
+        || Files.isRegularFile(folder.resolve(site))) {
+      return Optional.empty();
+    }
+    Recipes recipes = new Recipes();
+    return Optional.ofNullable(root)
+        .or(
+            () ->
+                Optional.of(userConfigFolder.resolve(site + ".yaml"))
+                    .filter(Files::isRegularFile)
+                    .flatMap(user -> recipes.reader.peek(recipes.reader.parse(user), ROOT))
+                    .map(found -> Path.of(found.toString())))
+        .map(store -> RecipeCopy.place(folder.resolve(store), site))
+        .filter(Files::isRegularFile)
+        .map(Path::toString);
+  }
+
+  /** Parses the files that a recipe extends, earliest first, and then its own. */
+  static Map<Path, Document> filesOf(Recipe recipe) {
+    Map<Path, Document> files = new LinkedHashMap<>();
+    String own = recipe.file();
+    if (own != null) {
+      Recipes recipes = new Recipes();
+      recipes.add(own, Path.of(own), "");
+      for (int i = 0; i < recipes.layers.size(); i++) {
+        String origin = recipes.chain.get(recipes.chain.size() - 1 - i);
+        if (!builtInNames().contains(origin)) {
+          files.put(Path.of(origin), recipes.layers.get(i));
+        }
+      }
+    }
+    return files;
   }
 
   /** Adds a recipe after all that it extends, and returns its own file. */
@@ -135,14 +177,17 @@ public final class Recipes {
           askedAt
               + "there is no recipe file "
               + file
-              + ". Correct the path, or name a built-in site: "
+              + "."
+              + Suggestions.misnamed(file)
+              + " Correct the path, or name a built-in site: "
               + String.join(", ", builtInNames())
               + ".");
     }
     throw new HpcException(
         askedAt
             + Unknown.name("site", name, builtInNames())
-            + " The path of a recipe file also works.");
+            + " The path of a recipe file also works, and so does the name of a site that is"
+            + " installed in the store of -Dhpc.root.");
   }
 
   private Document parseBuiltIn(String name, Path folder) {

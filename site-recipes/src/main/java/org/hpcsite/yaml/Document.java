@@ -75,6 +75,18 @@ public final class Document {
     return new Document((Node.Mapping) shape.overlay(root, later.root), shape, findings);
   }
 
+  /** This document with some text at a top-level key. */
+  public Document with(String key, String text) {
+    Map<String, Node> entries = new LinkedHashMap<>(root.entries());
+    entries.put(key, new Node.Scalar(root.place(), text));
+    return new Document(new Node.Mapping(root.place(), entries), shape, findings);
+  }
+
+  /** This document without these top-level keys. */
+  public Document without(Collection<String> keys) {
+    return moved(root.entries().keySet().stream().filter(key -> !keys.contains(key)).toList());
+  }
+
   /** A document that holds only these top-level keys, moved down to a path. */
   public Document moved(Collection<String> keys, String... path) {
     Map<String, Node> kept = new LinkedHashMap<>(root.entries());

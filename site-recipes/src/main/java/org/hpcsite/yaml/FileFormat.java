@@ -48,6 +48,11 @@ public final class FileFormat<T extends Record> {
     return reader.finish(reader.parse(file));
   }
 
+  /** Writes a parsed file again, without its comments. */
+  public String text(Document document) {
+    return FORMAT + ": " + newest + "\n" + YamlWriter.text(document.root);
+  }
+
   /** Starts to read files whose mistakes are to be reported together. */
   public Reader reader() {
     return new Reader();

@@ -33,7 +33,7 @@ final class YamlParser {
   static final int MAX_DEPTH = 32;
   static final int MAX_VALUES = 100_000;
 
-  private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+  static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   /** What a value amounts to with its aliases written out. */
   private record Anchored(Node node, int values, int characters, int levels) {}

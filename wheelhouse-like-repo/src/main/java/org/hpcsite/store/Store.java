@@ -14,6 +14,7 @@ import org.hpcsite.files.AtomicFiles;
 import org.hpcsite.files.Concurrently;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
+import org.hpcsite.site.RecipeCopy;
 import org.hpcsite.site.Recipes;
 
 /** A site store's layout. Nothing here writes or locks, so read access is enough. */
@@ -29,6 +30,7 @@ public record Store(Path root) {
           "certificates",
           "tools",
           "settings.xml",
+          RecipeCopy.FOLDER,
           Recipes.DEFAULTS_FILE,
           Access.MARKER,
           ".jobs",

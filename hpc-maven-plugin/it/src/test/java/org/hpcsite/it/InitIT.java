@@ -8,6 +8,7 @@ import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.BatchScript;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.process.Shell;
+import org.hpcsite.files.Folders;
 import org.hpcsite.replica.Replica;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.site.Target;
@@ -36,7 +37,29 @@ class InitIT {
       assertThat(manual.commands("Three commands", "~/hpcsite-store", store).lines().skip(1))
           .hasSize(2)
           .allSatisfy(command -> run.said("  " + command + "\n"));
+      aMemberNeedsOnlyTheStore(user);
     }
+  }
+
+  private static void aMemberNeedsOnlyTheStore(Sandbox user) {
+    Folders.delete(user.project);
+    Folders.create(user.project);
+    user.configure(
+        "campus", "launcher: {wrapper: [bash, -c, 'ulimit -s 4321 && exec \"$@\"', rank]}\n");
+    user.run(
+            List.of(
+                "mvn",
+                "-B",
+                "-o",
+                "-s",
+                user.store.root().resolve("settings.xml").toString(),
+                "-Dmaven.repo.local=" + user.base.resolve("member's repository"),
+                "-Dhpc.version=" + user.onlyTree().name().version(),
+                "-Dhpc.ranks=2",
+                "-Dhpc.command=bash -c 'echo stack=$(ulimit -s); exec pi'",
+                "hpc:run"))
+        .succeeded()
+        .said("campus/cpu: run job", "stack=4321", "3.14159265");
   }
 
   @ParameterizedTest

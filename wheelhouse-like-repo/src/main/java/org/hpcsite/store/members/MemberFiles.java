@@ -2,13 +2,9 @@ package org.hpcsite.store.members;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.hpcsite.files.AtomicFiles;
-import org.hpcsite.problem.HpcException;
 import org.hpcsite.store.InstalledTree;
 import org.hpcsite.store.Store;
 
@@ -21,13 +17,13 @@ public record MemberFiles(Store store) {
   /** Writes the file unless it is current. The caller holds one of the store's locks. */
   public void write() {
     byte[] text = text();
-    if (!holds(text)) {
+    if (!AtomicFiles.holds(settings(), text)) {
       AtomicFiles.write(settings(), text);
     }
   }
 
   public boolean areCurrent() {
-    return holds(text());
+    return AtomicFiles.holds(settings(), text());
   }
 
   private byte[] text() {
@@ -35,13 +31,5 @@ public record MemberFiles(Store store) {
     List<InstalledTree> trees = store.installed(unreadable -> {});
     return MemberSettings.render(store, trees.stream().map(InstalledTree::manifest).toList())
         .getBytes(UTF_8);
-  }
-
-  private boolean holds(byte[] text) {
-    try {
-      return Files.exists(settings()) && Arrays.equals(Files.readAllBytes(settings()), text);
-    } catch (IOException e) {
-      throw HpcException.cannot("read " + settings(), e);
-    }
   }
 }

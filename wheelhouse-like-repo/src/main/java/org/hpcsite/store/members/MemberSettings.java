@@ -2,12 +2,15 @@ package org.hpcsite.store.members;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.text.StringEscapeUtils;
+import org.hpcsite.site.RecipeCopy;
 import org.hpcsite.site.Recipes;
 import org.hpcsite.store.Manifest;
 import org.hpcsite.store.Store;
@@ -82,7 +85,7 @@ final class MemberSettings {
     Map<String, String> properties = MemberProperties.ofStore(store);
     String url = escape(requireNonNull(properties.get("hpc.repositoryUrl")));
     properties.put("aether.offline.protocols", "file");
-    site(trees).ifPresent(site -> properties.put("site", site));
+    site(store, trees).ifPresent(site -> properties.put("site", site));
     StringBuilder loaded = new StringBuilder();
     for (TreeName tree : defaults(store, trees)) {
       String name = tree.name();
@@ -109,15 +112,18 @@ final class MemberSettings {
   }
 
   /**
-   * Returns the built-in cluster that all trees are for. Naming {@code local} would turn off the
+   * Returns the recipe of the site that all trees are for. Naming {@code local} would turn off the
    * guard against working on a login node.
    */
-  private static Optional<String> site(List<Manifest> trees) {
+  private static Optional<String> site(Store store, List<Manifest> trees) {
     List<String> sites = trees.stream().map(Manifest::site).distinct().toList();
-    return sites.stream()
-        .filter(site -> sites.size() == 1 && !site.equals("local"))
-        .filter(site -> Recipes.builtInNames().contains(site))
-        .findFirst();
+    if (sites.size() != 1 || sites.contains("local")) {
+      return Optional.empty();
+    }
+    Path copy = RecipeCopy.place(store.root(), sites.get(0));
+    return Files.exists(copy)
+        ? Optional.of(copy.toString())
+        : Optional.of(sites.get(0)).filter(Recipes.builtInNames()::contains);
   }
 
   private static String xml(Map<String, String> properties) {

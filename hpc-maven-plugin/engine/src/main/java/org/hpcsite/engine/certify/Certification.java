@@ -14,6 +14,7 @@ import org.hpcsite.engine.install.ChosenTree;
 import org.hpcsite.engine.install.InstallPlan;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.JobRequest;
+import org.hpcsite.engine.members.SharedRecipe;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.request.SiteSession;
 import org.hpcsite.engine.slurm.SlurmScheduler;
@@ -74,6 +75,7 @@ public final class Certification {
   }
 
   private void certify() {
+    SharedRecipe recipe = new SharedRecipe(session, console);
     // Every backend is checked before the first one queues.
     List<Order> orders = session.targets().stream().map(this::order).toList();
     Map<Order, Job> jobs = new LinkedHashMap<>();
@@ -101,6 +103,9 @@ public final class Certification {
     certified.stream().flatMap(String::lines).forEach(console::info);
     if (!refusals.isEmpty()) {
       throw new HpcException(String.join("\n", refusals));
+    }
+    if (!certified.isEmpty()) {
+      recipe.renew();
     }
   }
 

@@ -13,6 +13,7 @@ import org.hpcsite.engine.build.StageFolder;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.members.Members;
+import org.hpcsite.engine.members.SharedRecipe;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.request.Selection;
 import org.hpcsite.engine.request.SiteSession;
@@ -38,6 +39,7 @@ public final class Installer {
   private final Console console;
   private final InstallPlanner planner;
   private final PlanJobs planJobs;
+  private final SharedRecipe recipe;
   private final Path scratch;
   private final List<InstalledTree> current = new ArrayList<>();
   private final List<Wanted> asked = new ArrayList<>();
@@ -52,6 +54,7 @@ public final class Installer {
     this.console = console;
     planner = new InstallPlanner(session, options);
     planJobs = new PlanJobs(session, console);
+    recipe = new SharedRecipe(session, console);
     scratch = session.work().temporary().resolve("install-" + UUID.randomUUID());
   }
 
@@ -77,6 +80,9 @@ public final class Installer {
     List<Job> jobs = new ArrayList<>();
     try {
       planJobs.openStore();
+      if (!options.verify()) {
+        recipe.provide();
+      }
       // Another Maven in this checkout would drop the jars that this one is staging.
       Schedulers.lock(Path.of(keptByCheckout() + ".lock"), console::info)
           .hold(() -> orders.forEach(order -> jobs.add(submit(order))));
@@ -107,6 +113,7 @@ public final class Installer {
 
   private void proveForMembers() {
     if (!options.verify()) {
+      recipe.renew();
       asked.forEach(wanted -> new Members(session, console).prove(wanted.target(), wanted.tree()));
     }
   }
