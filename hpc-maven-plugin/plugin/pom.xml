@@ -62,17 +62,6 @@
         <configuration>
           <goalPrefix>hpc</goalPrefix>
         </configuration>
-        <executions>
-          <execution>
-            <id>help-goal</id>
-            <goals>
-              <goal>helpmojo</goal>
-            </goals>
-            <configuration>
-              <helpPackageName>org.hpcsite.maven.help</helpPackageName>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -35,11 +35,15 @@ final class KnownProperties {
     for (MojoDescriptor mojo : plugin.getMojos()) {
       for (Parameter parameter : requireNonNullElse(mojo.getParameters(), List.<Parameter>of())) {
         if (parameter.getExpression() != null) {
-          String name = parameter.getExpression().replaceAll("^\\$\\{|}$", "");
-          readers.computeIfAbsent(name, first -> new TreeSet<>()).add(mojo.getGoal());
+          readers.computeIfAbsent(nameOf(parameter), first -> new TreeSet<>()).add(mojo.getGoal());
         }
       }
     }
+  }
+
+  /** Returns the property that sets a parameter. */
+  static String nameOf(Parameter parameter) {
+    return parameter.getExpression().replaceAll("^\\$\\{|}$", "");
   }
 
   /**

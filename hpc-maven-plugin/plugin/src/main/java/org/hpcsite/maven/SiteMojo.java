@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A goal that works on a site. */
 abstract class SiteMojo extends HpcMojo {
-  /** A built-in site (hpc:sites lists them) or a recipe file. The default is local. */
+  /**
+   * A built-in site (hpc:sites lists them), a recipe file, or a site that the store has. The
+   * default is local.
+   */
   @Parameter(property = "site")
   private @Nullable String site;
 

@@ -96,6 +96,41 @@ class MojoHarnessTest {
   }
 
   @Test
+  @InjectMojo(goal = "help")
+  void helpListsTheGoalsAlone(HelpMojo mojo) throws Exception {
+    execute(mojo);
+
+    assertThat(log).contains("hpc:bench", "Stops your queued").doesNotContain("-Dhpc.root");
+  }
+
+  @Test
+  @InjectMojo(goal = "help")
+  @MojoParameter(name = "detail", value = "true")
+  void detailedHelpGivesThePropertiesOfAllGoals(HelpMojo mojo) throws Exception {
+    execute(mojo);
+
+    assertThat(log).contains("-Dhpc.study", "-Dhpc.reason", "-Dsite").doesNotContain("${");
+  }
+
+  @Test
+  @InjectMojo(goal = "help")
+  @MojoParameter(name = "goal", value = "hpc:prune")
+  void helpOnOneGoalGivesItsPropertiesAsTheyAreTyped(HelpMojo mojo) throws Exception {
+    execute(mojo);
+
+    assertThat(log)
+        .contains("-Dhpc.keep (default: 2)", "The account that jobs are billed to.")
+        .doesNotContain("hpc:bench");
+  }
+
+  @Test
+  @InjectMojo(goal = "help")
+  @MojoParameter(name = "goal", value = "instal")
+  void helpRefusesAGoalThatDoesNotExist(HelpMojo mojo) {
+    assertRefused(mojo, "unknown goal \"instal\". Did you mean \"install\"?");
+  }
+
+  @Test
   @InjectMojo(goal = "install")
   @MojoParameter(name = "site", value = "snellius")
   void installOnAClusterAsksForAStore(InstallMojo mojo) {
