@@ -3,6 +3,7 @@ package org.hpcsite.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,7 +91,14 @@ class PythonIT {
     user.shell("~/separate/bin/ring --about").succeeded().said("has_mpi True");
 
     publish("extra", "1.0", "print('extra is here')", false);
-    user.inTree(tree, "pip install extra").refused().said("hpc-venv FOLDER");
+    for (String change :
+        List.of(
+            "pip install extra",
+            "python -m pip install extra",
+            "python3 -Impip uninstall -y ring")) {
+      user.inTree(tree, change).refused().said("hpc-venv FOLDER");
+    }
+    user.inTree(tree, "python -m pip list").succeeded().said("1.0.0+local.cpu");
     Page.of("docs/python.md")
         .follow("A venv of your own", user, "ROOT", root, "PACKAGE", "extra")
         .succeeded()
@@ -98,6 +106,9 @@ class PythonIT {
     user.inTree(tree, "~/layer/bin/python -O -c 'import extra, ring; print(ring.__file__)'")
         .succeeded()
         .said("extra is here", tree.folder() + "/lib/");
+    user.inTree(tree, "~/layer/bin/python -m pip uninstall -y extra")
+        .succeeded()
+        .said("uninstalled extra");
     assertThat(tree.manifest().differences(tree.folder())).isEmpty();
 
     user.mvn("hpc:install", "-Dhpc.tag=v1.0.0", "-Dhpc.verify").succeeded().said("byte for byte");
