@@ -41,13 +41,15 @@ class UnreachableIndexTest {
           new ProcessBuilder("python3", "resolve.py", "fetch", "fetch.json")
               .directory(folder.toFile())
               .redirectErrorStream(true);
-      python.environment().keySet().removeIf(name -> name.matches("(?i)PIP_.*|.*_proxy"));
+      python.environment().keySet().removeIf(name -> name.matches("(?i)PIP_.*|.*_proxy|LANGUAGE"));
       python
           .environment()
           .putAll(
               Map.of(
                   "PIP_CONFIG_FILE",
                   "/dev/null",
+                  "LC_ALL",
+                  "C",
                   "PIP_RETRIES",
                   "0",
                   "PIP_INDEX_URL",
