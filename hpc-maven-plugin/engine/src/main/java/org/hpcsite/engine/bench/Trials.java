@@ -49,8 +49,9 @@ final class Trials {
     List<String> program = command(variant).stream().map(fill).toList();
     Map<String, String> environment = environment(variant);
     environment.replaceAll((name, text) -> fill.apply(text));
+    List<String> declared = study.inputs().stream().map(fill).toList();
     List<Trial.Input> inputs =
-        inputs(study.inputs().stream().map(fill).toList(), program, environment);
+        inputs(withOwnProgram(declared, program.get(0)), program, environment);
 
     String definition = definitions.computeIfAbsent(variant.name(), name -> definition(variant));
     List<String> parts =
@@ -91,6 +92,17 @@ final class Trials {
                 trial.files().stream()
                     .noneMatch(input -> project.resolve(word).normalize().startsWith(input.path())))
         .toList();
+  }
+
+  /** Adds a program such as ./drive.sh, which a run's empty folder would otherwise lack. */
+  private List<String> withOwnProgram(List<String> declared, String program) {
+    Path file = project.resolve(program).normalize();
+    boolean needed =
+        program.indexOf('/') > 0
+            && Files.isRegularFile(file)
+            && declared.stream()
+                .noneMatch(name -> file.startsWith(project.resolve(name).normalize()));
+    return needed ? Stream.concat(declared.stream(), Stream.of(program)).toList() : declared;
   }
 
   /**

@@ -191,6 +191,22 @@ class RunningTest {
   }
 
   @Test
+  void aProgramOfTheProjectIsAnInputOfItsRuns() {
+    Path program = book.base.resolve("tools/drive.sh");
+    AtomicFiles.write(program, "#!/bin/sh\necho took 2\n");
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+    book.study = READS + "ranks: 1, command: [./tools/drive.sh]";
+
+    book.run(book.plan());
+
+    assertThat(book.results()).isNotEmpty().allMatch(result -> result.timed().value() == 2);
+    assertThat(book.plan().remarks()).isEmpty();
+    assertThat(book.plan().outstanding()).isEmpty();
+    AtomicFiles.write(program, "#!/bin/sh\necho took 3\n");
+    assertThat(book.plan().outstanding()).isNotEmpty();
+  }
+
+  @Test
   @Tag("slow")
   void chatterThatIsNoHeartbeatHidesNoHang() {
     Measurement result =
