@@ -45,6 +45,11 @@ public record Finding(
     return new Finding(outcome, check, smokeCase, ranks, name, message);
   }
 
+  /** Returns the same finding with more lines in its message. */
+  public Finding adding(String lines) {
+    return new Finding(outcome, check, smokeCase, ranks, value, message + "\n" + lines);
+  }
+
   /** What the finding concerns, such as "energy np=4, total"; else the check's name. */
   public String subject() {
     return Objects.toString(smokeCase, check.toString())

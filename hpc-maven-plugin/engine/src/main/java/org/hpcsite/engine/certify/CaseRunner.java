@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.process.Shell;
@@ -89,7 +90,7 @@ record CaseRunner(
     if (!exit.objects()) {
       readings = Readings.of(smokeCase, setting, ended.output());
       findings.addAll(judge(witnessed, smokeCase, setting, program));
-      findings.addAll(readings.findings());
+      findings.addAll(withOutput(readings.findings(), ended));
     }
     Run run =
         new Run(
@@ -107,6 +108,18 @@ record CaseRunner(
     console.info(run.describe());
     run.rankValues().values().forEach(each -> each.forEach(value -> console.info("  " + value)));
     return new Started(run, findings, ended.completion().timedOut());
+  }
+
+  /** Shows a run's output beside a value that could not be read, once for the whole suite. */
+  private List<Finding> withOutput(List<Finding> findings, Launches.Ended ended) {
+    Predicate<Finding> unread = finding -> finding.objects() && finding.check() == Check.VALUE;
+    Finding first =
+        evidence.findings().stream().anyMatch(unread)
+            ? null
+            : findings.stream().filter(unread).findFirst().orElse(null);
+    return findings.stream()
+        .map(finding -> finding.equals(first) ? finding.adding(ended.lastWords()) : finding)
+        .toList();
   }
 
   private List<Finding> judge(

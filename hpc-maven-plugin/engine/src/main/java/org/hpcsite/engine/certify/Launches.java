@@ -43,10 +43,18 @@ record Launches(Target target, Path environment, int ranksPerNode) {
           completion.timedOut()
               ? CommandLog.end(output.log())
               : CommandLog.excerpt(output.log(), 0);
-      return how
-          + ". Its output is in "
+      return how + ". " + quoting(shown);
+    }
+
+    /** Says where the output is, with its last lines. */
+    String lastWords() {
+      return quoting(CommandLog.end(output.log()));
+    }
+
+    private String quoting(String lines) {
+      return "Its output is in "
           + output.log()
-          + shown.lines().map(line -> "\n  " + line).collect(Collectors.joining());
+          + lines.lines().map(line -> "\n  " + line).collect(Collectors.joining());
     }
   }
 

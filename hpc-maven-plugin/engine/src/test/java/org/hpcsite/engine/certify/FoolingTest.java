@@ -97,6 +97,16 @@ class FoolingTest {
   }
 
   @Test
+  void aPatternThatNeverMatchesIsShownBesideTheOutputOnce() {
+    Certificate certificate =
+        rig.install(smoke("heat, none", AGREES.replace("energy=", "enrgy="), ""))
+            .certify(FAILED, "nothing in the output matches", "np1/output.log", "energy=1.25");
+    assertThat(certificate.objections())
+        .filteredOn(finding -> finding.message().contains("output.log"))
+        .hasSize(1);
+  }
+
+  @Test
   void aCrashAfterTheRightLine() {
     rig.install(smoke("heat, crash", AGREES, ""))
         .foolsANaiveCheck()
