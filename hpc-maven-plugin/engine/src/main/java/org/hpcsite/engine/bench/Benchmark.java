@@ -14,6 +14,7 @@ import java.util.Set;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
 import org.hpcsite.engine.install.RunData;
+import org.hpcsite.engine.install.TreePrograms;
 import org.hpcsite.engine.plan.PlanJobs;
 import org.hpcsite.engine.process.Processes;
 import org.hpcsite.engine.request.SiteSession;
@@ -186,7 +187,8 @@ public final class Benchmark {
               .distinct()
               .toList();
       if (!programs.isEmpty()) {
-        preflight.requirePrograms(programs, session.request().folder());
+        new TreePrograms(session.store(), series.subject().target(), tree)
+            .require(null, programs, session.request().folder());
       }
     } catch (HpcException refused) {
       problems.add(String.valueOf(refused.getMessage()));
@@ -205,13 +207,17 @@ public final class Benchmark {
   private void conclude(List<Outcome> outcomes) {
     List<String> faults = new ArrayList<>();
     int missing = 0;
+    boolean timed = false;
     for (Series series : trees.keySet()) {
       Summary summary = Summary.of(series, console);
-      summary.table().forEach(console::info);
+      List<String> table = summary.table();
+      table.forEach(console::info);
+      timed |= !table.isEmpty();
       faults.addAll(summary.faults());
       missing += summary.missing();
     }
-    console.info("The results are in " + results + ", and mvn hpc:report plots them.");
+    console.info(
+        "The results are in " + results + (timed ? ", and mvn hpc:report plots them." : "."));
     if (missing > 0) {
       faults.add(missing + (missing == 1 ? " run has" : " runs have") + " no result.");
       outcomes.stream()

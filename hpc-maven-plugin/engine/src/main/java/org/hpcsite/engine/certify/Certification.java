@@ -2,6 +2,8 @@ package org.hpcsite.engine.certify;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.stream.Stream;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
 import org.hpcsite.engine.install.InstallPlan;
+import org.hpcsite.engine.install.TreePrograms;
 import org.hpcsite.engine.job.Allocation;
 import org.hpcsite.engine.job.JobRequest;
 import org.hpcsite.engine.members.SharedRecipe;
@@ -81,6 +84,7 @@ public final class Certification {
     Map<Order, Job> jobs = new LinkedHashMap<>();
     for (Order order : orders) {
       verdictWithoutAJob(order)
+          .or(() -> missingProgram(order))
           .ifPresentOrElse(refusals::add, () -> jobs.put(order, submit(order)));
     }
     List<String> certified = new ArrayList<>();
@@ -171,6 +175,29 @@ public final class Certification {
         .filter(Finding::objects)
         .findFirst()
         .map(finding -> Verdicts.inconclusive(plan.tree(), finding.describe()));
+  }
+
+  private Optional<String> missingProgram(Order order) {
+    Target target = order.plan().target();
+    Path build = session.store().build(order.tree().key());
+    List<String> programs =
+        Suite.of(order.tree().project().smoke(), target.backend().name(), ranks).cases().stream()
+            .map(smokeCase -> smokeCase.command().get(0).replace("{tree}", build.toString()))
+            .filter(word -> !word.contains("{") && !Files.isRegularFile(build.resolve(word)))
+            .filter(word -> !Files.isRegularFile(build.resolve("bin").resolve(word)))
+            .toList();
+    try {
+      if (!programs.isEmpty()) {
+        new TreePrograms(session.store(), target, order.tree()).require(null, programs, build);
+      }
+      return Optional.empty();
+    } catch (HpcException missing) {
+      return Optional.of(
+          Verdicts.inconclusive(
+              order.plan().tree(),
+              missing.getMessage()
+                  + "\nNothing ran. Correct the smoke case in hpc.yaml, and install again."));
+    }
   }
 
   private Job submit(Order order) {

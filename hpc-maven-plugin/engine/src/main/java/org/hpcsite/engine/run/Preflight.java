@@ -1,26 +1,17 @@
 package org.hpcsite.engine.run;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.hpcsite.engine.certify.LiveStandings;
 import org.hpcsite.engine.console.Console;
 import org.hpcsite.engine.install.ChosenTree;
-import org.hpcsite.engine.process.Command;
-import org.hpcsite.engine.process.Completion;
-import org.hpcsite.engine.process.Processes;
+import org.hpcsite.engine.install.TreePrograms;
 import org.hpcsite.engine.request.SiteSession;
-import org.hpcsite.engine.request.UserFolders;
 import org.hpcsite.engine.tracking.Job;
-import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
-import org.hpcsite.problem.Suggestions;
 import org.hpcsite.site.Profiler;
-import org.hpcsite.site.SchedulerKind;
 import org.hpcsite.site.Target;
 import org.hpcsite.smoke.certificate.Standing;
-import org.jspecify.annotations.Nullable;
 
 /** What is worth knowing before a run or a study costs queue time. */
 public record Preflight(SiteSession session, Target target, ChosenTree tree) {
@@ -45,8 +36,8 @@ public record Preflight(SiteSession session, Target target, ChosenTree tree) {
     // A script may be written before its program, or for another folder.
     if (options.script() == null && !options.variables().containsKey("PATH")) {
       Profiler profiler = plan.profiler();
-      preflight.requirePrograms(
-          profiler == null ? null : profiler.command().get(0), program, plan.directory());
+      new TreePrograms(session.store(), plan.target(), plan.tree())
+          .require(profiler == null ? null : profiler.command().get(0), program, plan.directory());
     }
   }
 
@@ -91,74 +82,5 @@ public record Preflight(SiteSession session, Target target, ChosenTree tree) {
               + program
               + ". Take that and its options out of the command.");
     }
-  }
-
-  /**
-   * Refuses a program that a job would not find. A tree that is yet to be built passes.
-   *
-   * @param directory where relative paths start
-   */
-  public void requirePrograms(List<String> programs, Path directory) {
-    requirePrograms(null, programs, directory);
-  }
-
-  private void requirePrograms(@Nullable String profiler, List<String> named, Path directory) {
-    if (tree.pendingInstall() != null) {
-      return;
-    }
-    boolean queued = target.site().scheduler() == SchedulerKind.SLURM;
-    List<String> programs =
-        Stream.concat(Stream.ofNullable(profiler), named.stream())
-            // A full path may exist on the compute nodes alone.
-            .filter(
-                program -> !queued || !program.startsWith("/") || program.startsWith(build() + "/"))
-            .toList();
-    Completion search =
-        Processes.run(
-            Command.of(
-                    "bash",
-                    "-c",
-                    "for p; do [[ -x $(type -P -- \"$p\") ]] || printf 'missing %s\\n' \"$p\"; done",
-                    "-")
-                .plus(programs)
-                .afterSourcing(build().resolve("env.sh"))
-                .in(directory));
-    if (!search.succeeded()) {
-      throw new HpcException(
-          tree.name() + " cannot be used here:\n" + search.all().strip().indent(2).stripTrailing());
-    }
-    for (String program : programs) {
-      if (search.out().lines().anyMatch(("missing " + program)::equals)) {
-        throw new HpcException(
-            target.label() + ": " + missing(program, directory, program.equals(profiler)));
-      }
-    }
-  }
-
-  private Path build() {
-    return session.store().build(tree.key());
-  }
-
-  private String missing(String program, Path directory, boolean profiling) {
-    if (program.contains("/")) {
-      return directory.resolve(program).normalize()
-          + " is not an executable file. Correct the path, or its mode.";
-    }
-    String absent = "the environment of " + tree.name() + " has no program \"" + program + "\". ";
-    if (profiling) {
-      return absent
-          + "Give its full path under \"profilers:\" in "
-          + UserFolders.siteFile(target.site().name())
-          + ".";
-    }
-    List<String> own =
-        Folders.list(build().resolve("bin")).stream()
-            .map(file -> String.valueOf(file.getFileName()))
-            .toList();
-    return absent
-        + Suggestions.nearest(program, own).map(near -> "Did you mean " + near + "? ").orElse("")
-        + "Your own PATH does not count: give any other program by its path, such as ./"
-        + program
-        + ".";
   }
 }
