@@ -37,8 +37,27 @@ class InitIT {
       assertThat(manual.commands("Three commands", "~/hpcsite-store", store).lines().skip(1))
           .hasSize(2)
           .allSatisfy(command -> run.said("  " + command + "\n"));
+      user.mvn("hpc:certify").refused().said("Add -Dsite=hpc-site.yaml,");
       aMemberNeedsOnlyTheStore(user);
+      user.mvn("hpc:certify").refused().said("Add -Dsite=campus,");
     }
+  }
+
+  @Test
+  void aProjectWithOnlyAMakefileIsInstalledAndAMistypedCaseQueuesNothing() {
+    Sandbox user = Sandbox.withExample(base, "bare-cmake");
+    Folders.delete(user.project.resolve("CMakeLists.txt"));
+    user.write("Makefile", "CC = mpicc\npi: pi.c\n\t$(CC) $(CFLAGS) -o $@ $< -lm\n");
+
+    user.mvn("hpc:init", "hpc:install", "hpc:certify", "-Dhpc.ranks=1,2")
+        .succeeded()
+        .said("pi np=2: pi=3.14159265", "CERTIFIED pi-0.1.0-dev-");
+
+    user.write("hpc.yaml", Sandbox.read(user.project.resolve("hpc.yaml")).replace("[pi]", "[pii]"));
+    user.mvn("hpc:install", "hpc:certify")
+        .refused()
+        .said("has no program \"pii\"", "Nothing ran")
+        .neverSaid("certifying");
   }
 
   private static void aMemberNeedsOnlyTheStore(Sandbox user) {

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 @Mojo(name = "init", aggregator = true, requiresProject = false, threadSafe = true)
 public final class InitMojo extends HpcMojo {
-  /** A job script, for a recipe; or a CMakeLists.txt, pyproject.toml, Project.toml or pom.xml. */
+  /**
+   * A job script, for a recipe; or a CMakeLists.txt, pyproject.toml, Project.toml, pom.xml or
+   * Makefile.
+   */
   @Parameter(property = "hpc.from")
   private @Nullable String from;
 

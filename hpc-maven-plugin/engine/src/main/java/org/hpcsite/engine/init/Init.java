@@ -1,5 +1,7 @@
 package org.hpcsite.engine.init;
 
+import static org.hpcsite.engine.request.SiteSession.RECIPE_FILE;
+
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -17,8 +19,6 @@ import org.hpcsite.site.Recipes;
 
 /** hpc:init: writes what is asked for, or whatever is missing, and says what to run next. */
 public final class Init {
-  private static final String RECIPE_FILE = "hpc-site.yaml";
-
   private final InitRequest request;
   private final Console console;
   private final Path projectFile;
@@ -80,7 +80,8 @@ public final class Init {
               .orElseThrow(
                   () ->
                       new HpcException(
-                          noBuildFile(Folders.parent(file)) + " Name one with -Dhpc.from.")));
+                          noBuildFile(Folders.parent(file))
+                              + " For a build file in a subfolder, give -Dhpc.from.")));
       keepRecipe();
     } else if (hasSlurm()) {
       recipe(file, LiveCluster.of(request.environment()));
@@ -109,7 +110,11 @@ public final class Init {
                 + " No Slurm controller answers either, so there is nothing to start from. Run this in a project's folder, or name a job script with -Dhpc.from=FILE.");
       }
     }
-    project.ifPresent(draft -> project(projectFile, draft));
+    if (project.isPresent()) {
+      project(projectFile, project.get());
+    } else if (!hasProject) {
+      console.info("Wrote no " + Source.PROJECT_FILE + ": " + noBuildFile(request.folder()));
+    }
   }
 
   private boolean hasSlurm() {
@@ -128,7 +133,10 @@ public final class Init {
   }
 
   private static String noBuildFile(Path folder) {
-    return folder + " has none of " + String.join(", ", ProjectImport.BUILD_FILES) + ".";
+    return folder
+        + " has none of "
+        + String.join(", ", ProjectImport.BUILD_FILES)
+        + ". For another kind of build, write a package with \"builder: script\": see docs/builders.md.";
   }
 
   private static Optional<ProjectDraft> likeliestProject(Path folder) {

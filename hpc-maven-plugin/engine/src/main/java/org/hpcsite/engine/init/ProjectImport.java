@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.hpcsite.files.Folders;
 import org.hpcsite.problem.HpcException;
 
@@ -16,7 +17,10 @@ final class ProjectImport {
 
   /** In order of preference: a Python or Julia package often has a CMakeLists.txt of its own. */
   static final List<String> BUILD_FILES =
-      List.of(PYPROJECT, "Project.toml", "CMakeLists.txt", "pom.xml");
+      Stream.concat(
+              Stream.of(PYPROJECT, "Project.toml", "CMakeLists.txt", "pom.xml"),
+              MakeImport.FILES.stream())
+          .toList();
 
   private ProjectImport() {}
 
@@ -49,7 +53,8 @@ final class ProjectImport {
       case PYPROJECT -> PythonImport.of(file, path, toml(file));
       case "Project.toml" -> JuliaImport.of(file, path, toml(file));
       case "pom.xml" -> MavenImport.of(file, path);
-      default -> CmakeImport.of(file, path);
+      case "CMakeLists.txt" -> CmakeImport.of(file, path);
+      default -> MakeImport.of(file, path);
     };
   }
 

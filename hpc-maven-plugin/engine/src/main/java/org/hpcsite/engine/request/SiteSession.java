@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A request with its recipe loaded. The store and the source are looked up when first needed. */
 public final class SiteSession {
+  /** The recipe that hpc:init writes in a project's folder. */
+  public static final String RECIPE_FILE = "hpc-site.yaml";
+
   private static final String DEFAULT_SITE = "local";
   private static final String DEFAULT_BACKEND = "cpu";
 
@@ -180,8 +183,27 @@ public final class SiteSession {
     if (request.site() == null && LoginNode.detect()) {
       throw new HpcException(
           "This is a cluster's login node (Slurm answers, and you hold no allocation), and no site was given,"
-              + " so nothing was run. Add -Dsite=NAME (see mvn hpc:sites), or -Dsite=local to work on this node itself.");
+              + " so nothing was run. Add "
+              + likeliestSite()
+              + ", or -Dsite=local to work on this node itself.");
     }
+  }
+
+  private String likeliestSite() {
+    if (Files.exists(request.folder().resolve(RECIPE_FILE))) {
+      return "-Dsite=" + RECIPE_FILE;
+    }
+    List<String> sites =
+        request.root() == null
+            ? List.of()
+            : store().installed(unreadable -> {}).stream()
+                .map(tree -> tree.manifest().site())
+                .filter(site -> !site.equals(DEFAULT_SITE))
+                .distinct()
+                .toList();
+    return sites.size() == 1
+        ? "-Dsite=" + sites.get(0) + ", for which this store has trees"
+        : "-Dsite=NAME (see mvn hpc:sites)";
   }
 
   /**
