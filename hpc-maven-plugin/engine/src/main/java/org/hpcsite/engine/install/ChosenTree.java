@@ -155,7 +155,7 @@ public record ChosenTree(
             + (matches.isEmpty() ? " has no such tree. " : " has several trees. ")
             + (all.isEmpty()
                 ? "Run hpc:install in a project's folder, or name another store with -Dhpc.root."
-                : "Choose one:" + options(all, true)));
+                : "Choose one (hpc:status tells which are certified):" + options(all, true)));
   }
 
   /** Returns the newest first. */

@@ -77,9 +77,10 @@ final class TreeBuild {
   private void requireProducts() {
     if (Set.of("env.sh", Source.PROJECT_FILE).containsAll(Folders.files(tree))) {
       throw new HpcException(
-          "The build succeeded but installed no file. Add a rule such as install(TARGETS "
+          "The build succeeded but installed no file. A script package must copy its files into $PREFIX."
+              + " A cmake one needs a rule such as install(TARGETS "
               + plan.tree().name()
-              + ") to CMakeLists.txt, or let the script install into $PREFIX.");
+              + ").");
     }
   }
 
