@@ -53,7 +53,13 @@ class InitIT {
         .succeeded()
         .said("pi np=2: pi=3.14159265", "CERTIFIED pi-0.1.0-dev-");
 
-    user.write("hpc.yaml", Sandbox.read(user.project.resolve("hpc.yaml")).replace("[pi]", "[pii]"));
+    String written = Sandbox.read(user.project.resolve("hpc.yaml"));
+    user.write("hpc.yaml", written.replace("[pi]", "[./pi]"));
+    user.mvn("hpc:install", "hpc:certify", "-Dhpc.ranks=1,2")
+        .succeeded()
+        .said("pi np=2: pi=3.14159265", "CERTIFIED");
+
+    user.write("hpc.yaml", written.replace("[pi]", "[pii]"));
     user.mvn("hpc:install", "hpc:certify")
         .refused()
         .said("has no program \"pii\"", "Nothing ran")

@@ -146,7 +146,9 @@ record CaseRunner(
    */
   private List<String> program(SmokeCase smokeCase, Setting setting) {
     List<String> words = new ArrayList<>(smokeCase.command().stream().map(setting::fill).toList());
-    Stream.of("bin/" + words.get(0), words.get(0))
+    // A run starts in an empty folder, so ./name can only mean the tree's.
+    String name = words.get(0).replaceFirst("^(\\./)+", "");
+    Stream.of("bin/" + name, name)
         .filter(tree.manifest().files()::containsKey)
         .findFirst()
         .ifPresent(file -> words.set(0, tree.folder().resolve(file).toString()));

@@ -24,6 +24,10 @@ final class MakeOutline {
   private static final Pattern VARIABLE = Pattern.compile("\\$[({](\\w++)[)}]");
   private static final Pattern MPI =
       Pattern.compile("(?i)\\bmpi(cc|c\\+\\+|cxx|f[c\\d]|fort|i[cf])|-lmpi");
+  private static final Pattern FORTRAN =
+      Pattern.compile(
+          "(?i)\\.f(or|77|9[05]|0[38])?\\b|\\$[({](mpi)?(fc|f77|f90)[)}]|fortran|mpii?f");
+  private static final Pattern UNREAD = Pattern.compile("(?m)^ *+(ifn?(eq|def)|[-s]?include)\\b");
   private static final Pattern PROGRAM = Pattern.compile("[\\w./+-]*\\w");
   private static final Pattern NO_PROGRAM =
       Pattern.compile(
@@ -67,6 +71,20 @@ final class MakeOutline {
     return MPI.matcher(code).find();
   }
 
+  boolean usesFortran() {
+    return FORTRAN.matcher(code).find();
+  }
+
+  /** Returns whether a branch or an included file may decide what is built. */
+  boolean hasSettings() {
+    return UNREAD.matcher(code).find();
+  }
+
+  /** Returns whether a bare make only prints help, so that "all" must be named. */
+  boolean needsAll() {
+    return firstTarget().equals("help") && prerequisites.containsKey("all");
+  }
+
   /** Returns the variables that place what "make install" writes. With none, it may go anywhere. */
   List<String> installPrefixes() {
     return Stream.of("PREFIX", "prefix")
@@ -75,19 +93,22 @@ final class MakeOutline {
         .toList();
   }
 
-  /** Returns the programs that a bare make builds: its first target, or those which that needs. */
+  /** Returns the programs that make builds: its goal, or those which that needs. */
   List<String> programs() {
-    String goal =
-        prerequisites.keySet().stream()
-            .filter(target -> !target.matches("\\.[^/]*|.*%.*"))
-            .findFirst()
-            .orElse("");
+    String goal = needsAll() ? "all" : firstTarget();
     return isProgram(goal)
         ? List.of(goal)
         : prerequisites.getOrDefault(goal, List.of()).stream()
             .distinct()
             .filter(this::isProgram)
             .toList();
+  }
+
+  private String firstTarget() {
+    return prerequisites.keySet().stream()
+        .filter(target -> !target.matches("\\.[^/]*|.*%.*"))
+        .findFirst()
+        .orElse("");
   }
 
   private boolean isProgram(String target) {

@@ -107,7 +107,7 @@ final class ProjectDraft {
         .end(
             "Agreement passes an answer that is equally wrong everywhere, so add one that you know:")
         .end(
-            "values: {energy: {pattern: 'energy=(\\S+)', expect: 1.25, within: {relative: 1.0e-6}}}");
+            "values: {energy: {pattern: 'energy *= *(\\S+)', expect: 1.25, within: {relative: 1.0e-6}}}");
   }
 
   /** Shows how to write a case, where none can be guessed. */
@@ -121,6 +121,6 @@ final class ProjectDraft {
         .comment("smoke", "    ranks: [1]")
         .comment(
             "smoke",
-            "    values: {energy: {pattern: 'energy=(\\S+)', expect: 1.25, within: {relative: 1.0e-6}}}");
+            "    values: {energy: {pattern: 'energy *= *(\\S+)', expect: 1.25, within: {relative: 1.0e-6}}}");
   }
 }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hpcsite.lock.Tool;
 import org.hpcsite.project.Project;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MakeImportTest {
   private Trial user;
@@ -44,9 +46,11 @@ class MakeImportTest {
         """;
 
     assertThat(script("\ufeff" + makefile.replace("\n", "\r\n")))
-        .containsExactly("make -j\"$HPC_JOBS\"", "install -D -t \"$PREFIX/bin\" bin/wave.x");
+        .containsExactly("make", "install -D -t \"$PREFIX/bin\" bin/wave.x");
     Project project = user.project();
-    assertThat(List.of(project.name(), project.version())).containsExactly("wave.x", "2.1");
+    assertThat(List.of(project.name(), project.version())).containsExactly("wave", "2.1");
+    assertThat(project.packages().get(0).tools()).containsExactly(Tool.FC);
+    assertThat(user.said()).doesNotContain("has branches");
     assertThat(project.smoke().get(0).command()).containsExactly("wave.x");
   }
 
@@ -68,6 +72,15 @@ class MakeImportTest {
   void onlyAnInstallRuleThatTakesAPrefixIsRun(String makefile, String lastLine) {
     assertThat(script(makefile.replace('~', '\n').replace('>', '\t'))).last().isEqualTo(lastLine);
     assertThat(user.said()).contains("packages.script.run: ", "add a smoke case");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"include make.inc", "ifeq ($(MPI),1)\nCC = mpicc\nendif"})
+  void settingsThatReadingCannotSettleAreNamed(String settings) {
+    assertThat(script(settings + "\nhelp:\n\t@echo make all\nall: a\na: a.c\n"))
+        .containsExactly("make -j\"$HPC_JOBS\" all", "install -D -t \"$PREFIX/bin\" a");
+    assertThat(user.project().packages().get(0).tools()).isEmpty();
+    assertThat(user.said()).contains("has branches or includes others");
   }
 
   @Test
