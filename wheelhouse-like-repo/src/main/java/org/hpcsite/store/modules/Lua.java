@@ -6,6 +6,11 @@ import java.util.stream.Collectors;
 
 /** Lmod's language. Lmod reads Tcl too, but its translation does not keep every text as text. */
 final class Lua implements Dialect {
+  private static final String PATH_BEYOND_ASCII =
+      "warning: Lmod may fail to unload this module, because its path has letters beyond ASCII."
+          + " Make a link with an ASCII path to the store's modules folder (ln -s), and in a new"
+          + " shell give that link to `module use`.";
+
   @Override
   public String suffix() {
     return ".lua";
@@ -42,10 +47,17 @@ final class Lua implements Dialect {
     return String.join(" .. ", expressions);
   }
 
-  /** Lmod needs no conflict: it swaps out a module of the same name. */
+  /**
+   * Lmod needs no conflict: it swaps out a module of the same name. For that it reads the file
+   * again, from a path that it keeps in base64. Its decoder (8.6.19) spoils a byte above 191 at
+   * every third offset, and it passes over a file that it cannot find, so the user is told here.
+   */
   @Override
   public String introduce(String name, String description) {
-    return "whatis(" + description + ")";
+    return "whatis("
+        + description
+        + ")\n"
+        + sayIf(" and myFileName():find(\"[\\192-\\255]\")", text(PATH_BEYOND_ASCII));
   }
 
   @Override
@@ -97,10 +109,9 @@ final class Lua implements Dialect {
     return "append_path(\"%s\", %s, %s)".formatted(name, value, separator);
   }
 
-  /** Not LmodWarning, after which the module command exits with 1. */
   @Override
   public String say(String message) {
-    return onLoad("", "io.stderr:write(" + message + ", \"\\n\")");
+    return sayIf("", message);
   }
 
   @Override
@@ -116,6 +127,11 @@ final class Lua implements Dialect {
   @Override
   public String refuseWithoutModule(String module, String message) {
     return refuseIf(" and not isloaded(" + module + ")", message);
+  }
+
+  /** Not LmodWarning, after which the module command exits with 1. */
+  private static String sayIf(String condition, String message) {
+    return onLoad(condition, "io.stderr:write(" + message + ", \"\\n\")");
   }
 
   private static String refuseIf(String condition, String message) {

@@ -1,5 +1,6 @@
 package org.hpcsite.store.modules;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,30 @@ class ModuleFolderTest {
     Lmod() {
       super("lmod");
     }
+
+    /** Takes the advice that a store beyond ASCII gives. */
+    @Override
+    String useModules() {
+      return US_ASCII.newEncoder().canEncode(store.root().toString())
+          ? super.useModules()
+          : "ln -sfn \"$ROOT/modules\" ~/linked; module use ~/linked";
+    }
+
+    /** One of three lengths in a row puts the letter where Lmod spoils it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"ö", "aö", "aaö"})
+    void pathBeyondAsciiIsWarnedOfAndALinkMendsIt(String root) throws IOException {
+      store = new Store(base.resolve(root));
+      Offer cpu = certified("1.0", "cpu");
+      offer(cpu);
+      String load = "module load heat/1.0-cpu; echo \"$? $HPC_HEAT_TREE\"; ";
+      String loaded = "0 " + cpu.tree().folder() + "\n";
+      assertThat(shell(super.useModules() + "; " + load))
+          .contains("may fail to unload", "ln -s")
+          .endsWith(loaded);
+      assertThat(shell(load + "module unload heat; echo $PATH"))
+          .isEqualTo(loaded + "/usr/bin:/bin\n");
+    }
   }
 
   @Nested
@@ -64,7 +89,7 @@ class ModuleFolderTest {
   abstract static class Contract {
     @TempDir Path base;
     private final String system;
-    private Store store;
+    Store store;
 
     Contract(String system) {
       this.system = system;
@@ -75,19 +100,25 @@ class ModuleFolderTest {
       store = new Store(base.resolve("our störe (1)"));
     }
 
-    private void offer(Offer... offers) {
+    void offer(Offer... offers) {
       new ModuleFolder(store).write(List.of(offers));
     }
 
-    private Offer certified(String version, String backend) {
+    Offer certified(String version, String backend) {
       return new Offer(new Draft(store, version, backend).publish(), "", false);
     }
 
-    private String shell(String lines) throws IOException {
+    String useModules() {
+      return "module use \"$ROOT/modules\"";
+    }
+
+    String shell(String lines) throws IOException {
       String start =
           "source \"$(HOME=$REAL_HOME ../scripts/setup-modules "
               + system
-              + ")/init/bash\"; module use \"$ROOT/modules\"\n";
+              + ")/init/bash\"; "
+              + useModules()
+              + "\n";
       ProcessBuilder builder =
           new ProcessBuilder("bash", "-c", start + lines).redirectErrorStream(true);
       Map<String, String> environment = builder.environment();
