@@ -36,8 +36,15 @@ class ManualIT {
       certify.follow("How the ranks are proved", user).succeeded().said("one world of 4");
       certify.follow("Withdrawing a release", user).succeeded().said("Withdrew heat-1.2.0-cpu");
 
+      // This store's path is beyond ASCII, so under Lmod the reader is told to make a link.
+      Page store = Page.of("docs/store.md");
       String root = Shell.quote(user.store.root());
-      user.shell(Page.of("docs/store.md").commands("Modules", "ROOT", root) + "heat --about")
+      user.shell(store.commands("Modules", "ROOT", root) + "heat --about")
+          .succeeded()
+          .said("built for cpu", "Lmod may fail to unload this module");
+      String link = Shell.quote(user.base.resolve("linked"));
+      user.shell("ln -s " + root + "/modules " + link).succeeded();
+      user.shell(store.commands("Modules", "ROOT/modules", link) + "heat --about")
           .succeeded()
           .said("built for cpu")
           .neverSaid("warning");
