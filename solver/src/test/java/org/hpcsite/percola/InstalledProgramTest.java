@@ -143,6 +143,27 @@ class InstalledProgramTest {
     assertThat(ended.err()).containsOnlyOnce("missing.csv: no such file").contains("Rank 1");
   }
 
+  @Test
+  void theMessageIsOutBeforeAnyRankCanEndTheJob() {
+    String late = folder.resolve("late.so").toString();
+    Run.of("mpicc.openmpi", "-shared", "-fPIC", "-o", late, "src/test/native/late_finalize.c")
+        .succeed();
+    String[] solve = {
+      percola("openmpi"), "permeability", "--grid", "16", "--spheres", "missing.csv"
+    };
+
+    Run.Ended ended =
+        Run.mpirun("openmpi", 1)
+            .and("env", "LD_PRELOAD=" + late)
+            .and(solve)
+            .and(":", "-n", "1")
+            .and(solve)
+            .end();
+
+    assertThat(ended.status()).isEqualTo(1);
+    assertThat(ended.err()).containsOnlyOnce("missing.csv: no such file");
+  }
+
   /** A member's program, in which one rank fails while the others solve. */
   public static final class FailsOnRankOne {
     public static void main(String[] args) {

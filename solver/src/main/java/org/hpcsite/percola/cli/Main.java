@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.hpcsite.percola.comm.Launcher;
-import org.hpcsite.percola.comm.SharedFailure;
 import org.hpcsite.percola.model.PercolaException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -47,7 +46,7 @@ public final class Main {
   }
 
   static int run(String[] args, PrintWriter out, PrintWriter err) {
-    // Under a launcher, all ranks meet most failures alike, and one report is enough.
+    // Under a launcher, all ranks meet wrong options alike, and one report is enough.
     boolean first = true;
     try {
       Optional<Launcher> launcher = Launcher.detect(System.getenv());
@@ -77,10 +76,10 @@ public final class Main {
         err.println("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
       }
       return first ? MISUSED : lingerThen(MISUSED);
+    } catch (Console.Reported e) {
+      return FAILED;
     } catch (PercolaException | OutOfMemoryError e) {
-      if (first || !(e instanceof SharedFailure)) {
-        new Console(out, err).failure("", e);
-      }
+      new Console(out, err).failure("", e);
       return FAILED;
     } finally {
       out.flush();
