@@ -5,10 +5,15 @@
 #if defined(OPEN_MPI)
 #include <mpi-ext.h>
 #endif
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "backend/java.h"
 #include "backend/transport.h"
@@ -109,6 +114,23 @@ int startInCLocale() {
   return status;
 }
 
+bool isPipeWithUnreadBytes(int file) {
+  struct stat about;
+  int unread = 0;
+  return fstat(file, &about) == 0 && S_ISFIFO(about.st_mode) &&
+         ioctl(file, FIONREAD, &unread) == 0 && unread > 0;
+}
+
+// MPICH's launcher exits as soon as it hears of an abort, and drops what it has not yet read of
+// the rank's output, such as the reason. The limit is for a reader that is stuck.
+void awaitReaderOfOutput() {
+  auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  while ((isPipeWithUnreadBytes(STDOUT_FILENO) || isPipeWithUnreadBytes(STDERR_FILENO)) &&
+         std::chrono::steady_clock::now() < limit) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
 }  // namespace
 
 extern "C" {
@@ -153,7 +175,10 @@ JNIEXPORT void SHIM(finish)(JNIEnv*, jclass) {
   if (startedHere) MPI_Finalize();
 }
 
-JNIEXPORT void SHIM(abort)(JNIEnv*, jclass, jint status) { MPI_Abort(MPI_COMM_WORLD, status); }
+JNIEXPORT void SHIM(abort)(JNIEnv*, jclass, jint status) {
+  awaitReaderOfOutput();
+  MPI_Abort(MPI_COMM_WORLD, status);
+}
 
 JNIEXPORT jlongArray SHIM(reduce)(JNIEnv* env, jclass, jlongArray array, jboolean largest) {
   return guarded(env, [&] {

@@ -183,16 +183,32 @@ class InstalledProgramTest {
   @ParameterizedTest
   @ValueSource(strings = {"openmpi", "mpich"})
   void anExceptionOnOneRankOfALibraryUserEndsTheJob(String mpi) {
-    Run.Ended ended =
-        Run.mpirun(mpi, 2)
-            .and(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1")
-            .and("-cp", "target/classes:target/test-classes", FailsOnRankOne.class.getName())
-            .with("PERCOLA_LIBRARY_PATH", NativeBuild.tree(mpi).resolve("lib").toString())
-            .with("UCX_ERROR_SIGNALS", "")
-            .end();
+    Run.Ended ended = failOnRankOne(Run.mpirun(mpi, 2), mpi);
 
     assertThat(ended.status()).isNotZero();
     assertThat(ended.err()).contains("rank 1 of 2 gave up");
+  }
+
+  @Test
+  void theJobIsNotEndedUntilASlowReaderTakesTheLastWords() {
+    String marks = folder.resolve("reading-").toString();
+    String slowly =
+        "exec \"$@\" 2> >(until read -t 0; do sleep 0.1; done; sleep 1; touch \"$0$PMI_RANK\"; cat)";
+
+    Run.Ended ended =
+        failOnRankOne(Run.mpirun("mpich", 2).and("bash", "-c", slowly, marks), "mpich");
+
+    assertThat(ended.status()).isNotZero();
+    assertThat(folder.resolve("reading-1")).exists();
+  }
+
+  private static Run.Ended failOnRankOne(Run launcher, String mpi) {
+    return launcher
+        .and(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1")
+        .and("-cp", "target/classes:target/test-classes", FailsOnRankOne.class.getName())
+        .with("PERCOLA_LIBRARY_PATH", NativeBuild.tree(mpi).resolve("lib").toString())
+        .with("UCX_ERROR_SIGNALS", "")
+        .end();
   }
 
   @Test
